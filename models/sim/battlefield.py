@@ -11,7 +11,7 @@ from models.sim import scenery
 from models.sim.paint import Rng
 from models.sim.raster import rasterise
 from models.sim.render import Window, height_map, on_plane
-from models.sim.scene import Scene
+from models.sim.scene import SimScene
 from models.sim.shapes import Array, circle
 from models.sim.truth import layout_state
 
@@ -31,7 +31,7 @@ _SQUARE_IN_A_PIECE = 240
 class Battlefield:
     def __init__(self, rng: Rng, table_in: tuple[float, float], camera_in: tuple[float, float, float]) -> None:
         self.size_in, self._camera_in = np.array(table_in, float), camera_in
-        self.scene = Scene(rng, table_in)
+        self.scene = SimScene(rng, table_in)
         self.zone_depth_in = round(table_in[1] * _ZONE_SHARE)
         for share in _OBJECTIVES:
             self.scene.add_disc(20 / MM_PER_IN, (0.9, 0.9, 0.88), self.size_in * share, marker=True)

@@ -10,7 +10,7 @@ from models.sim.kit import turn
 from models.sim.shapes import Array
 
 
-class Camera(NamedTuple):
+class SimCamera(NamedTuple):
     matrix: Array
     distortion: Array
     rvec: Array
@@ -41,21 +41,21 @@ class Camera(NamedTuple):
         fine = cv2.resize(coarse, None, fx=step_px, fy=step_px)
         return np.asarray(fine[step_px : step_px + size_px[1], step_px : step_px + size_px[0]])
 
-    def turned(self, pan_deg: float, tilt_deg: float, roll_deg: float) -> "Camera":
+    def turned(self, pan_deg: float, tilt_deg: float, roll_deg: float) -> "SimCamera":
         nudge = turn(*np.radians([roll_deg, pan_deg, tilt_deg]))
         return self._replace(rvec=cv2.Rodrigues(nudge @ cv2.Rodrigues(self.rvec)[0])[0].ravel(), tvec=nudge @ self.tvec)
 
 
 def overhead_camera(
     table_in: tuple[float, float], size_px: tuple[int, int], tilt_deg: float, wide_angle: bool
-) -> Camera:
+) -> SimCamera:
     """A camera aimed at the table's centre and zoomed so that the table nearly fills the picture."""
     width, depth = table_in
     distance_in = max(width, 1.5 * depth, 36) * (0.7 if wide_angle else 1.2)
     rotation = turn(0.015, 0.03, -math.radians(tilt_deg))
     tvec = np.array([0, 0, distance_in]) - rotation @ (width / 2, depth / 2, 0)
     distortion = np.array([-0.2, 0.04, 0, 0, 0] if wide_angle else [-0.04, 0.002, 0, 0, 0])
-    camera = Camera(np.eye(3), distortion, cv2.Rodrigues(rotation)[0].ravel(), tvec)
+    camera = SimCamera(np.eye(3), distortion, cv2.Rodrigues(rotation)[0].ravel(), tvec)
     outline = np.array([(x, y) for x in (0, width / 2, width) for y in (0, depth / 2, depth)])
     focal_px = 0.45 * (size_px / np.abs(camera.pixels(outline)).max(0)).min()
     return camera._replace(

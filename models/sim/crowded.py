@@ -12,7 +12,7 @@ from models.sim.miniatures import Build
 from models.sim.ornaments import any_ornament
 from models.sim.paint import Rng
 from models.sim.render import Layer, Lighting, Window, on_plane, render
-from models.sim.scene import Scene, Standing
+from models.sim.scene import SimScene, Standing
 from models.sim.scenery import any_scenery
 from models.sim.shapes import Array
 
@@ -20,15 +20,15 @@ SIDE_IN = 24
 ARM = 30000  # the owner of an arm's pixels
 
 
-def add_arm(scene: Scene) -> None:
+def add_arm(scene: SimScene) -> None:
     """Reaching over the square from any side."""
     rng = scene.rng
     pose = turn(rng.uniform(0, 7))
     scene.clutter.attach(clutter.arm(rng), np.array([12, 12, 0]) + pose[:, 0] * rng.uniform(-2, 7), pose, ARM)
 
 
-def crowded_scene(rng: Rng) -> Scene:
-    scene = Scene(rng, (SIDE_IN, SIDE_IN))
+def crowded_scene(rng: Rng) -> SimScene:
+    scene = SimScene(rng, (SIDE_IN, SIDE_IN))
     for _ in range(rng.integers(3, 11)):
         scene.add_scenery(any_ornament(rng) if rng.random() < 0.3 else any_scenery(rng))
     for _ in range(rng.integers(1, 5)):
@@ -66,7 +66,7 @@ class Shown:
     things: list[tuple[Standing, float]]  # each miniature and disc, and the share of it that can be seen
 
 
-def render_scene(scene: Scene, camera_in: tuple[float, float, float], lighting: Lighting, window: Window) -> Shown:
+def render_scene(scene: SimScene, camera_in: tuple[float, float, float], lighting: Lighting, window: Window) -> Shown:
     things = scene.markers + scene.standing
     markers, others = Kit(), Kit()
     for owner, thing in enumerate(things, 1):

@@ -7,7 +7,7 @@ import numpy as np
 from models.sim import paint as p
 from models.sim.kit import Kit, turn
 from models.sim.paint import Paint, Rng
-from models.sim.shapes import BALL, BEAD, BLOCK, BOX, CONE, DRUM, ROBE, ROD, Array, Shape, circle, stack
+from models.sim.shapes import BALL, BEAD, BLOCK, BOX, CONE, DRUM, ROBE, ROD, Array, Primitive, circle, stack
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def _jointed(kit: Kit, rng: Rng, start: Array, end: Array, radius: float, paint:
 
 def greeble(kit: Kit, rng: Rng, scheme: Scheme, centre: Array, reach: Array, count: int, size: float) -> None:
     """Pouches, spikes, skulls and vents on the surface of an ellipsoid."""
-    shapes: tuple[Shape, ...] = (BOX, BEAD, BEAD, CONE, ROD)
+    shapes: tuple[Primitive, ...] = (BOX, BEAD, BEAD, CONE, ROD)
     for _ in range(count):
         at = centre + _direction(rng, (0, 0, 0.5), 1) * reach
         half = size * rng.uniform(0.5, 1.4, 3) * (1, 1, rng.choice([1, 2.2]))

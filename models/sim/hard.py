@@ -12,7 +12,7 @@ from models.sim.kit import Kit, turn
 from models.sim.miniatures import Build
 from models.sim.ornaments import any_ornament
 from models.sim.paint import Rng
-from models.sim.scene import Scene, Standing
+from models.sim.scene import SimScene, Standing
 from models.sim.scenery import any_scenery
 from models.sim.shapes import Array
 
@@ -20,7 +20,7 @@ _PLATE_IN = 0.1
 _TOUCHING_IN = 0.015
 
 
-def _stand(scene: Scene, build: HardBuild, at_in: Array, angle_rad: float, level_in: float | None = None) -> bool:
+def _stand(scene: SimScene, build: HardBuild, at_in: Array, angle_rad: float, level_in: float | None = None) -> bool:
     size_in = build.size_mm[0] / MM_PER_IN, build.size_mm[1] / MM_PER_IN
     model = Standing(Kit(), "rectangle" if build.rectangular else "figure", size_in, np.append(at_in, 0), angle_rad)
     if not scene.has_room_for(model, level_in):
@@ -30,11 +30,11 @@ def _stand(scene: Scene, build: HardBuild, at_in: Array, angle_rad: float, level
     return True
 
 
-def _stand_anywhere(scene: Scene, build: HardBuild) -> bool:
+def _stand_anywhere(scene: SimScene, build: HardBuild) -> bool:
     return any(_stand(scene, build, scene.anywhere(1.5), scene.rng.uniform(0, 7)) for _ in range(12))
 
 
-def _add_trays(scene: Scene) -> None:
+def _add_trays(scene: SimScene) -> None:
     """They go down first, while there is room. Some have charged, and meet the one before squarely."""
     rng, last = scene.rng, None
     for _ in range(rng.integers(1, 6)):
@@ -48,7 +48,7 @@ def _add_trays(scene: Scene) -> None:
         last = scene.standing[-1] if placed else last
 
 
-def _add_ranks(scene: Scene, build: HardBuild, near_in: Array) -> None:
+def _add_ranks(scene: SimScene, build: HardBuild, near_in: Array) -> None:
     """Rows in base contact. Squares that touch would be a regiment, which is one piece, so those stand apart."""
     rng = scene.rng
     angle_rad, gap_in = rng.uniform(0, 7), _TOUCHING_IN + rng.exponential(0.08) + 0.4 * build.rectangular
@@ -57,7 +57,7 @@ def _add_ranks(scene: Scene, build: HardBuild, near_in: Array) -> None:
         _stand(scene, build, near_in + turn(angle_rad)[:2, :2] @ offset, angle_rad + rng.normal(0, gap_in / 2))
 
 
-def _add_melee(scene: Scene, build: HardBuild, count: int) -> None:
+def _add_melee(scene: SimScene, build: HardBuild, count: int) -> None:
     """Each model walks in until it touches one of the last to be placed."""
     rng, foes = scene.rng, scene.standing[-4:]
     for _ in range(count):
@@ -66,7 +66,7 @@ def _add_melee(scene: Scene, build: HardBuild, count: int) -> None:
         any(_stand(scene, build, foe.at_in[:2] + out * (least_in + more), angle_rad) for more in (0, 0.2, 0.5, 0.9))
 
 
-def _add_under_cover(scene: Scene, build: HardBuild) -> None:
+def _add_under_cover(scene: SimScene, build: HardBuild) -> None:
     """Along the edge of a floor, or among trees."""
     rng, covers = scene.rng, [piece for piece in scene.pieces if piece.floors or (piece.kind == "wood" and piece.plate)]
     for piece in covers[:2]:
@@ -76,7 +76,7 @@ def _add_under_cover(scene: Scene, build: HardBuild) -> None:
             _stand(scene, build, at_in, rng.uniform(0, 7), _PLATE_IN * piece.plate)
 
 
-def _add_hard_unit(scene: Scene) -> None:
+def _add_hard_unit(scene: SimScene) -> None:
     rng, build = scene.rng, HardBuild.random(scene.rng)
     draw, small = rng.random(), build.size_mm[1] < 45
     if draw < 0.3 and scene.standing:
@@ -89,7 +89,7 @@ def _add_hard_unit(scene: Scene) -> None:
         _stand_anywhere(scene, build)
 
 
-def _add_decoys(scene: Scene) -> list[Array]:
+def _add_decoys(scene: SimScene) -> list[Array]:
     rng, places_in = scene.rng, []
     for _ in range(rng.integers(1, 4)):
         places_in.append(scene.anywhere(1))
@@ -102,9 +102,9 @@ def _add_decoys(scene: Scene) -> list[Array]:
     return places_in
 
 
-def hard_scene(rng: Rng) -> tuple[Scene, list[Array]]:
+def hard_scene(rng: Rng) -> tuple[SimScene, list[Array]]:
     """The scene, and where its decoys are."""
-    scene = Scene(rng, (SIDE_IN, SIDE_IN))
+    scene = SimScene(rng, (SIDE_IN, SIDE_IN))
     for _ in range(rng.integers(2, 7)):
         scene.add_scenery(any_ornament(rng) if rng.random() < 0.3 else any_scenery(rng))
     for _ in range(rng.integers(2, 6)):

@@ -6,7 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from models.sim.camera import Camera, overhead_camera
+from models.sim.camera import SimCamera, overhead_camera
 from models.sim.crowded import SIDE_IN, crowded_scene, render_scene
 from models.sim.decoys import print_objective_mat
 from models.sim.hard import hard_scene
@@ -21,7 +21,7 @@ _FIRST_SEED = 1 << 40  # no training scene has a seed this high
 
 @dataclass(frozen=True)
 class HeldOut:
-    camera: Camera
+    camera: SimCamera
     empty: Array
     terrain: Array
     game: Array

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from models.sim.paint import Paint
-from models.sim.shapes import ROD, Array, Shape
+from models.sim.shapes import ROD, Array, Primitive
 
 
 def turn(yaw: float = 0, pitch: float = 0, roll: float = 0) -> Array:
@@ -46,13 +46,13 @@ _NO_MESH = Mesh(_NO_FACES, _NO_FACES, _NO_FACES[..., :2], _NO_FACES.reshape(0, 9
 
 class Kit:
     def __init__(self) -> None:
-        self._parts: list[tuple[Shape, Array, Array, Paint, int]] = []
+        self._parts: list[tuple[Primitive, Array, Array, Paint, int]] = []
 
-    def add(self, shape: Shape, half_size: ArrayLike, at: ArrayLike, paint: Paint, pose: Array = _IDENTITY) -> None:
+    def add(self, shape: Primitive, half_size: ArrayLike, at: ArrayLike, paint: Paint, pose: Array = _IDENTITY) -> None:
         self._parts.append((shape, pose * np.asarray(half_size), np.asarray(at, float), paint, 0))
 
     def limb(
-        self, start: ArrayLike, end: ArrayLike, radius: float, paint: Paint, shape: Shape = ROD, flat: float = 1
+        self, start: ArrayLike, end: ArrayLike, radius: float, paint: Paint, shape: Primitive = ROD, flat: float = 1
     ) -> None:
         x, y, z = along = np.subtract(end, start)
         pose = turn(math.atan2(y, x), math.atan2(math.hypot(x, y), z))
@@ -72,7 +72,9 @@ class Kit:
         return Mesh.join([_NO_MESH, *(_copies(shape, *zip(*parts, strict=True)) for shape, parts in by_shape.items())])
 
 
-def _copies(shape: Shape, poses: ArrayLike, centres: ArrayLike, paints: tuple[Paint, ...], owners: ArrayLike) -> Mesh:
+def _copies(
+    shape: Primitive, poses: ArrayLike, centres: ArrayLike, paints: tuple[Paint, ...], owners: ArrayLike
+) -> Mesh:
     matrices = np.array(poses, np.float32)
     faces = len(shape.corners)
     corners = shape.corners.reshape(-1, 3) @ matrices.transpose(0, 2, 1) + np.array(centres, np.float32)[:, None]

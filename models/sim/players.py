@@ -7,7 +7,7 @@ import numpy as np
 
 from models.sim import clutter
 from models.sim import paint as p
-from models.sim.camera import Camera
+from models.sim.camera import SimCamera
 from models.sim.hands import Arm, Point
 from models.sim.kit import Kit
 from models.sim.render import Lamp, Layer, Lighting, Window, lay_over, render
@@ -26,7 +26,7 @@ def _cut_out(kit: Kit, window: Window) -> Layer:
 class Player:
     """Each part is rendered once, pointing along -x, and then warped on to the frames."""
 
-    def __init__(self, rng: p.Rng, camera: Camera) -> None:
+    def __init__(self, rng: p.Rng, camera: SimCamera) -> None:
         self._camera = camera
         shirt = p.weathered(rng, p.any_colour(rng), (p.BLOTCH, p.STRIPES), 7, 0.4)
         arm, body = Kit(), Kit()

@@ -43,7 +43,7 @@ class Standing:
 
 
 @dataclass
-class Scene:
+class SimScene:
     rng: Rng
     size_in: tuple[float, float]
     pieces: list[Scenery] = field(default_factory=list)  # their outlines in the table's frame

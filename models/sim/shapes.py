@@ -11,20 +11,20 @@ Array = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class Primitive:
     corners: Array  # (F, 3, 3), wound so that the cross product points outwards
     normals: Array  # (F, 3, 3)
 
 
-def _solid(corners: Array, normals: Array) -> Shape:
+def _solid(corners: Array, normals: Array) -> Primitive:
     flat = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     inward = (flat * normals.sum(1)).sum(1) < 0
     corners[inward], normals[inward] = corners[inward, ::-1], normals[inward, ::-1]
     keep = np.abs(flat).sum(1) > 1e-9
-    return Shape(corners[keep].astype(np.float32), normals[keep].astype(np.float32))
+    return Primitive(corners[keep].astype(np.float32), normals[keep].astype(np.float32))
 
 
-def loft(rings: Array, smooth: bool = True, faceted: bool = False) -> Shape:
+def loft(rings: Array, smooth: bool = True, faceted: bool = False) -> Primitive:
     """Skin (R, N, 3) rings that run from +x towards +y, bottom first. `smooth` rounds the joins between rings."""
     following = np.roll(rings, -1, 1)
     around = following - np.roll(rings, 1, 1)
@@ -48,26 +48,26 @@ def circle(sides: int) -> Array:
     return np.stack([np.cos(turn), np.sin(turn)], 1)
 
 
-def stack(outline: Array, profile: ArrayLike, smooth: bool = False, faceted: bool = False) -> Shape:
+def stack(outline: Array, profile: ArrayLike, smooth: bool = False, faceted: bool = False) -> Primitive:
     """An outline round the origin, repeated at each (scale, z) of a profile."""
     rings = [np.column_stack([outline * scale, np.full(len(outline), z)]) for scale, z in np.asarray(profile, float)]
     return loft(np.array(rings), smooth, faceted)
 
 
-def slab(outline: Array) -> Shape:
+def slab(outline: Array) -> Primitive:
     """Any simple polygon, from z 0 to 1."""
     polygon = shapely.orient_polygons(shapely.Polygon(outline))
     sides = stack(np.array(polygon.exterior.coords[:-1]), [(1, 0), (1, 1)], faceted=True)
     flat = shapely.get_coordinates(shapely.constrained_delaunay_triangles(polygon)).reshape(-1, 4, 2)[:, :3]
     corners = np.concatenate([flat, np.ones((len(flat), 3, 1))], 2)
     top = _solid(corners, np.zeros_like(corners) + np.array([0, 0, 1]))
-    return Shape(np.concatenate([sides.corners, top.corners]), np.concatenate([sides.normals, top.normals]))
+    return Primitive(np.concatenate([sides.corners, top.corners]), np.concatenate([sides.normals, top.normals]))
 
 
-def _ball(sides: int, bands: int) -> Shape:
+def _ball(sides: int, bands: int) -> Primitive:
     turn = np.linspace(0, np.pi, bands + 1)
     corners = stack(circle(sides), np.stack([np.sin(turn), -np.cos(turn)], 1)).corners
-    return Shape(corners, corners)
+    return Primitive(corners, corners)
 
 
 # Each of these spans -1 to 1 on every axis.

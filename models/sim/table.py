@@ -10,14 +10,14 @@ import numpy as np
 from models.bases import MM_PER_IN
 from models.sim import clutter, scenery
 from models.sim import paint as p
-from models.sim.camera import Camera, overhead_camera
+from models.sim.camera import SimCamera, overhead_camera
 from models.sim.figures import painted_scheme
 from models.sim.film import Film
 from models.sim.kit import Kit, Mesh, turn
 from models.sim.mats import printed_mat
 from models.sim.miniatures import Build
 from models.sim.render import Lamp, Layer, Lighting, Window
-from models.sim.scene import Scene, Standing
+from models.sim.scene import SimScene, Standing
 from models.sim.shapes import Array
 from models.sim.truth import CORNERS, EDGE_POINTS, layout_state, model_state
 
@@ -37,7 +37,7 @@ def _mesh_of(thing: Standing) -> Mesh:
     return kit.mesh()
 
 
-def mat_film(rng: p.Rng, camera: Camera, table_in: tuple[float, float]) -> Film:
+def mat_film(rng: p.Rng, camera: SimCamera, table_in: tuple[float, float]) -> Film:
     """A printed mat on a wooden table, drawn a little finer than the camera sees it."""
     scale = min(48, round(1.1 * camera.matrix[0, 0] / camera.position_in[2]))
     width, depth = (round(side * scale) for side in table_in)
@@ -50,7 +50,7 @@ def mat_film(rng: p.Rng, camera: Camera, table_in: tuple[float, float]) -> Film:
     return Film(window, ground, camera.position_in, _LIGHTING)
 
 
-def set_up_mesh(scene: Scene) -> Mesh:
+def set_up_mesh(scene: SimScene) -> Mesh:
     """The terrain and the objective markers."""
     pieces = scene.scenery.mesh()
     pieces.paint[:, :6] = (pieces.paint[:, :6].reshape(-1, 3) @ _MUTED.T).reshape(-1, 6)
@@ -74,7 +74,7 @@ class SimTable:
         self.camera_height_in = self.camera.position_in[2]
         self._rng = np.random.default_rng(seed)
         self._film = mat_film(self._rng, self.camera, table_in)
-        self.scene = Scene(self._rng, table_in)
+        self.scene = SimScene(self._rng, table_in)
         self._lay_terrain()
         self.miniatures: dict[str, Standing] = {}
         self._units: dict[str, str] = {}

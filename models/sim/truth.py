@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from models.bases import MM_PER_IN
-from models.sim.camera import Camera
-from models.sim.scene import Scene, Standing
+from models.sim.camera import SimCamera
+from models.sim.scene import SimScene, Standing
 
 # Where a player would click to calibrate, as shares of the table's width and depth.
 CORNERS = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 EDGE_POINTS = np.array([point for t in (0.25, 0.5, 0.75) for point in ((t, 0), (1, t), (t, 1), (0, t))])
 
 
-def model_state(model: Standing, camera: Camera) -> dict[str, Any]:
+def model_state(model: Standing, camera: SimCamera) -> dict[str, Any]:
     state: dict[str, Any] = dict(zip("xyz", model.at_in.tolist(), strict=True))
     state["px"] = camera.pixels(model.at_in[None])[0].tolist()
     long_mm, short_mm = (round(float(side) * MM_PER_IN, 1) for side in model.size_in)
@@ -30,7 +30,7 @@ def model_state(model: Standing, camera: Camera) -> dict[str, Any]:
     return state | {"base_mm": [long_mm, short_mm], "angle": math.degrees(model.angle_rad) % 180}
 
 
-def layout_state(scene: Scene) -> dict[str, Any]:
+def layout_state(scene: SimScene) -> dict[str, Any]:
     terrain = [
         {
             "id": f"t{number}",
