@@ -31,7 +31,12 @@ _KEYS: dict[Countable, str] = {
 
 
 class Counted(Frozen):
-    """Things to count for a side. Each key that is given narrows them down."""
+    """Things to count for a side. Each key that is given narrows them down.
+
+    `quarters` are those with a unit wholly in them, and `flanks` pairs of opposite edges that each have a unit
+    `near_edge`. `newly` means taken this turn, `strength` is a least starting strength, and `started` is where a unit
+    began the turn. A `claim` is what the players answer to `ask`, `up_to` some number.
+    """
 
     count: Countable
     of: Literal["own", "enemy"] | None = None
@@ -126,7 +131,10 @@ class MissionCard(Frozen):
 
 
 class CardRules(Frozen):
-    """The caps here are for a side's secondaries. A side that is not listed in `fixed` draws them."""
+    """The caps here are for a side's secondaries. A side that is not listed in `fixed` draws them.
+
+    `tactical_cap` is for one drawn card, and `fixed_cap` for one fixed. `source = "40kdc"` adds that package's cards.
+    """
 
     source: Word | None = None
     primaries: Annotated[dict[Word, MissionCard], Entries(100)] = Field(default_factory=dict)

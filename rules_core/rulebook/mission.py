@@ -90,6 +90,13 @@ class EdgeControl(Frozen):
 
 
 class ControlRule(Frozen):
+    """An objective is held by a `lead` in `weight`. By presence, it is held by the only side that is there.
+
+    `counts` says how much of a unit must be in range, and `non_scoring` what such a unit is worth. An enemy within
+    `exclusion` denies it. With `securing` it can stay held with nobody on it: by the players' word or, with
+    `taking_secures`, by being held as a turn ends.
+    """
+
     weight: Literal["presence", "oc", "points"] = "presence"
     lead: Lead = 1
     counts: Counts = "any"

@@ -19,7 +19,10 @@ class Flight(Frozen):
 
 
 class FightMoves(Frozen):
-    """They are made in one `phase`. With no enemy `seeks_within`, a consolidation makes for an objective instead."""
+    """They are made in one `phase`. With no enemy `seeks_within`, a consolidation makes for an objective instead.
+
+    With `contact_holds`, a model in base contact stays still.
+    """
 
     phase: Word = "fight"
     pile_in: Reach | None = None
@@ -30,6 +33,14 @@ class FightMoves(Frozen):
 
 
 class Movement(Frozen):
+    """`difficult` multiplies the cost of difficult ground. `fleet` keywords add `fleet_bonus` to a sprint.
+
+    A height is free if it is under `free_under` or, but for a wall, up to `steps_over`. `longest_climb` limits a climb
+    or a drop, and `highest_climb` only a climb, which costs `least_climb` or more. Without `climbers`, anyone climbs.
+    With `fall_back`, that is the only way out of a fight. `tramplers` move through enemies who are not. Scouts end
+    `scouts_clear` of enemies.
+    """
+
     move: Reach = 6
     sprint: Reach = 6
     sprint_adds_to_move: Flag = False
@@ -66,7 +77,10 @@ class Engagement(Frozen):
 
 
 class ChargeRule(Frozen):
-    """With no dice, a charge is the model's move plus `bonus`."""
+    """With no dice, a charge is the model's move plus `bonus`. A unit with a `barred_by` marker may not charge.
+
+    It ends engaged, or as near as `ends_within`, or with `supporting` against a friend who touches the target.
+    """
 
     dice: Annotated[int, Field(strict=True, ge=0, le=6)] = 2
     bonus: Reach = 0
@@ -79,6 +93,8 @@ class ChargeRule(Frozen):
 
 
 class Reserves(Frozen):
+    """`early` keywords need not wait for `first_round`. After `last_round`, those left are offered as destroyed."""
+
     clear_of_enemies: Inches = 0
     first_round: Count = 1
     early: tuple[Word, ...] = ()
@@ -89,6 +105,8 @@ class Reserves(Frozen):
 
 
 class Transports(Frozen):
+    """`never_ride` are keywords. Nobody gets out of a transport that has a `shut_by` marker."""
+
     embark_within: Reach = 3
     disembark_within: Reach = 3
     emergency_within: Reach = 6

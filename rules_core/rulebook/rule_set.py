@@ -30,6 +30,8 @@ class Tables(Frozen):
 
 
 class CoherencyRule(Frozen):
+    """A model is `within` one other, or two from a unit size of `two_neighbours_from`, and within `span` of all."""
+
     within: Inches = 2
     up: Inches | None = None
     two_neighbours_from: Count | None = None
@@ -54,7 +56,11 @@ class HidingRule(Frozen):
 
 
 class AreaRule(Frozen):
-    """Who is caught round a model. A radius of 0 is base contact. The app puts it forward in its `phases`."""
+    """Who is caught round a model. A radius of 0 is base contact. The app puts it forward in its `phases`.
+
+    `exempt` are keywords or markers, and `once_a_phase` goes by the marker NAME-used. An area called nerve asks for
+    tests after a death by shooting.
+    """
 
     title: Text
     radius: Reach
@@ -77,6 +83,8 @@ class TemplateRule(Frozen):
 
 
 class MeleeRule(Frozen):
+    """A fight gives a point for outnumbering by the ratio `outnumber`, and for each marker or keyword in `bonuses`."""
+
     supporting: Flag = False
     outnumber: Count | None = None
     bonuses: dict[Word, Text] = Field(default_factory=dict)
@@ -87,7 +95,10 @@ class RoutRule(Frozen):
 
 
 class BattleShockRule(Frozen):
-    """In its side's `phase` a unit tests if it is below half strength, or with `at_half` at half too."""
+    """In its side's `phase` a unit tests if it is below half strength, or with `at_half` at half too.
+
+    With `leaders_split`, a leader and its unit count apart once either is dead.
+    """
 
     phase: Word = "command"
     at_half: Flag = False
@@ -114,7 +125,11 @@ class Orders(Frozen):
 
 
 class Command(Frozen):
-    """Command points: some each turn, and more for objectives held at the end of a round."""
+    """Command points: some each turn, and more for objectives held at the end of a round.
+
+    Each objective gives 1+D3, but `flat_from` or more give `flat` in all. From round 2, the side that lacks the
+    initiative gains `without_initiative` a turn.
+    """
 
     each_turn: Count = 0
     without_initiative: Count | None = None
@@ -125,6 +140,8 @@ class Command(Frozen):
 
 
 class Turns(Frozen):
+    """`goes_on` is the roll for each round after `rounds`. With `alternating`, one activation is a turn."""
+
     phases: Annotated[dict[Word, Text], Field(min_length=1)] = Field(
         default_factory=lambda: {"play": Text(en="Play", fr="Jeu")}
     )

@@ -13,7 +13,11 @@ Situation = Literal["inside", "wholly-inside", "crossed", "partly-hidden", "behi
 
 
 class CoverRule(Frozen):
-    """When a piece gives cover. A rule that names the piece's kind replaces those that name none."""
+    """When a piece gives cover. A rule that names the piece's kind replaces those that name none.
+
+    Any one of `when` will do. `only` and `never` are the target's keywords. With `any_attacker`, it is enough that this
+    holds against one model of the shooter's unit.
+    """
 
     when: tuple[Situation, ...]
     kinds: tuple[Kind, ...] = ()
@@ -28,6 +32,11 @@ class CoverRule(Frozen):
 
 
 class CoverRules(Frozen):
+    """Each model is judged alone, unless a `unit_share` or `every_model` of its unit must have cover.
+
+    There is `none_within` some inches of the shooter.
+    """
+
     rules: dict[Word, CoverRule] = Field(default_factory=dict)
     saves: dict[Kind, Save] = Field(default_factory=dict)
     unit_share: Share | None = None
@@ -61,7 +70,7 @@ class Concealment(Frozen):
 
 
 class Plunging(Frozen):
-    """What `plunging_above` asks besides the height, and what it gives."""
+    """What `plunging_above` asks besides the height, and what it gives. `tall_within` keywords need no height."""
 
     inclusive: Flag = False
     targets_on_ground: Literal["none", "any", "all"] = "none"
@@ -71,6 +80,11 @@ class Plunging(Frozen):
 
 
 class Sight(Frozen):
+    """Nobody sees across a kind whose `footprint_blocks`, except to or from the keywords that are `seen_over` it.
+
+    A model sees out from wholly inside, or with a `sees_out` keyword from partly inside.
+    """
+
     footprint_blocks: tuple[Kind, ...] = ()
     seen_over: tuple[Word, ...] = ()
     sees_out: tuple[Word, ...] = ()
@@ -95,6 +109,11 @@ class GarrisonRule(Frozen):
 
 
 class TerrainRules(Frozen):
+    """`breachers` are the keywords that cross breachable walls, and `upstairs` those that may stand on a floor.
+
+    `close_ruins` gives a ruin with no plate its convex hull. With `categories`, any piece may be an objective's area.
+    """
+
     cover: CoverRules = Field(default_factory=CoverRules)
     sight: Sight = Field(default_factory=Sight)
     categories: dict[Word, Category] = Field(default_factory=dict)
