@@ -11,14 +11,14 @@ from service.access import player_only
 from service.api.common import FILE_BODY, Body, Running, Upload
 from service.errors import ConflictError
 from service.kdc.credit import Credit, credit_of
-from service.live import saved_armies
-from service.live.assigning import Assignment, Release, assigned, released
-from service.live.deploying import deployed
-from service.live.enlisting import Army, enlisted
-from service.live.recognising import ProposedSquad, proposed_squads
 from service.rosters import Roster, limits, read_roster, with_profiles
 from service.rosters.answers import UnitAnswer, recalled, remember
 from service.rosters.games import game_of_rules
+from service.setup import saved_armies
+from service.setup.armies import Army, enlisted
+from service.setup.deployment import deployed
+from service.setup.membership import Release, UnitAssignment, assigned, released
+from service.setup.unit_proposals import ProposedSquad, proposed_squads
 
 router = APIRouter(prefix="/api", tags=["set-up"])
 
@@ -38,7 +38,7 @@ class ArmyToSave(SideChoice):
 
 
 class Assignments(Body):
-    units: Annotated[list[Assignment], Entries(limits.MAX_UNITS, least=1)]
+    units: Annotated[list[UnitAssignment], Entries(limits.MAX_UNITS, least=1)]
 
 
 @router.post("/rosters", openapi_extra=FILE_BODY)
@@ -69,7 +69,7 @@ def enlist(army: Army, runtime: Running) -> None:
 
 
 @router.post("/game/units", status_code=204)
-def assign(assignment: Assignment, runtime: Running) -> None:
+def assign(assignment: UnitAssignment, runtime: Running) -> None:
     """Put models that are on the table in a unit, where each takes over from a listed model that is waiting."""
     runtime.session.change(lambda game: [assigned(game, [assignment])])
 
@@ -119,7 +119,7 @@ def save_army(wanted: ArmyToSave, runtime: Running) -> None:
 def forget_army(army_id: ArmyId, runtime: Running) -> None:
     name = saved_armies.recalled_army(runtime.library, army_id).name
     what = say("deleting the army {name!r}.", "la suppression de l'armée « {name} ».", name=name)
-    runtime.keep_reversibly("armies", army_id, None, what)
+    runtime.save_with_undo("armies", army_id, None, what)
 
 
 @router.post("/armies/{army_id}/use", status_code=204)

@@ -50,7 +50,7 @@ class UsualMat(BaseModel):
     edge_points_px: list[Pixel]
 
 
-class Accuracy(BaseModel):
+class CalibrationAccuracy(BaseModel):
     """Each error is the bound that should hold 19 times in 20."""
 
     expected_error_in: float
@@ -66,7 +66,7 @@ class Accuracy(BaseModel):
 
 class Calibrated(BaseModel):
     optics: Optics
-    accuracy: Accuracy
+    accuracy: CalibrationAccuracy
 
 
 class TapeCheck(BaseModel):
@@ -77,7 +77,9 @@ class TapeCheck(BaseModel):
 
 
 def _described(calibration: Calibration) -> Calibrated:
-    accuracy = Accuracy(**summary(calibration), warning_texts=[_warning(each) for each in calibration.warnings])
+    accuracy = CalibrationAccuracy(
+        **summary(calibration), warning_texts=[_warning(each) for each in calibration.warnings]
+    )
     return Calibrated(optics=Optics.of(calibration), accuracy=accuracy)
 
 
@@ -140,14 +142,14 @@ def preview(clicks: Clicks, runtime: Running) -> Calibrated:
 def calibrate(clicks: Clicks, runtime: Running) -> Calibrated:
     """Fit the clicks, and save the result for this camera and shape of picture."""
     picture = runtime.camera.frame().picture
-    return _described(runtime.calibrate_reversibly(_fit(clicks, picture, runtime.camera.focal_px), picture))
+    return _described(runtime.calibrate_with_undo(_fit(clicks, picture, runtime.camera.focal_px), picture))
 
 
 @router.post("/confirm", status_code=204)
 def confirm(runtime: Running) -> None:
     """Say that the saved calibration still fits, when the snapshot's `camera.doubted` asks."""
     runtime.calibration()
-    runtime.camera.vouch_for(encode_picture(runtime.camera.frame().picture))
+    runtime.camera.confirm_pose(encode_picture(runtime.camera.frame().picture))
 
 
 @router.post("/markers")
@@ -155,7 +157,7 @@ def calibrate_from_markers(measures: Measures, runtime: Running) -> Calibrated:
     """Find the printed sheets in the current frame, and save the result."""
     picture = runtime.camera.frame().picture
     fitted = fit_from_markers(picture, measures.table_in, measures.camera_height_in, focal_px=runtime.camera.focal_px)
-    return _described(runtime.calibrate_reversibly(fitted, picture))
+    return _described(runtime.calibrate_with_undo(fitted, picture))
 
 
 @router.get("/markers.pdf", **gives("application/pdf"))

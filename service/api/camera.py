@@ -13,8 +13,8 @@ from service.access import Role, operator_only, role_of
 from service.access.roles import RefusedError
 from service.api.common import FILE_BODY, Body, Running, Upload, gives
 from service.errors import ConflictError
+from service.live.jpegs import encode_setup_picture, served_width_px
 from service.live.runtime import Runtime
-from service.live.shots import served_width_px, setup_shot
 from service.storage.games import CalibratedPicture
 from vision.sources import list_cameras
 
@@ -39,7 +39,7 @@ class Playback(Body):
     paused: bool
 
 
-class Snapped(BaseModel):
+class SnapReply(BaseModel):
     calibrated: bool = Field(description="False for a mat that is new to Tapeless: calibrate on this photograph.")
 
 
@@ -47,15 +47,15 @@ class Snapped(BaseModel):
 def changing_source(runtime: Runtime, by_operator: bool = True) -> Iterator[None]:
     bring_back = runtime.camera.remembered()
     yield
-    runtime.reversals.add(say("the choice of camera.", "le choix de la caméra."), bring_back, by_operator)
+    runtime.setup_undo.add(say("the choice of camera.", "le choix de la caméra."), bring_back, by_operator)
 
 
 def _replace_picture(runtime: Runtime, name: SetupPicture, shot: CalibratedPicture | None) -> None:
     with runtime.session.lock:
         old = runtime.session.file.setup_pictures().get(name)
-        runtime.keep_setup_picture(name, shot)
+        runtime.save_setup_picture(name, shot)
         what = say("the change of set-up picture.", "le changement d'image de référence.")
-        runtime.reversals.add(what, lambda: runtime.keep_setup_picture(name, old))
+        runtime.setup_undo.add(what, lambda: runtime.save_setup_picture(name, old))
 
 
 @router.get("/cameras", dependencies=[Depends(operator_only)])
@@ -100,13 +100,13 @@ def upload_photo(
 
 
 @router.post("/camera/snap", openapi_extra=FILE_BODY)
-def snap_the_table(photo: Upload, runtime: Running, any_table: bool = False) -> Snapped:
+def snap_the_table(photo: Upload, runtime: Running, any_table: bool = False) -> SnapReply:
     """Take a hand-held photograph, from anywhere. The game has followed it once the snapshot's `snap.stage` is null.
 
     One that is blurred is refused and changes nothing. So is one of another mat, unless `any_table`.
     """
     with changing_source(runtime, by_operator=False) if any_table else nullcontext():
-        return Snapped(calibrated=runtime.snaps.take(photo, any_table))
+        return SnapReply(calibrated=runtime.handheld.take(photo, any_table))
 
 
 @router.put("/camera/playback", status_code=204)
@@ -141,7 +141,7 @@ async def frame(runtime: Running, width: Annotated[int, Query(ge=1)] = 8192, aft
 def take_setup_picture(name: SetupPicture, runtime: Running) -> None:
     """Keep the current frame as the bare mat (`empty`), or as the table before any model is on it (`terrain`)."""
     runtime.refuse_if_paused()
-    _replace_picture(runtime, name, setup_shot(runtime.camera.frame().picture, runtime.calibration()))
+    _replace_picture(runtime, name, encode_setup_picture(runtime.camera.frame().picture, runtime.calibration()))
 
 
 @router.delete("/pictures/{name}", status_code=204)

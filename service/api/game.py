@@ -13,7 +13,7 @@ from service.errors import NotFoundError
 from service.live.history import HistoryEntry, history
 from service.live.optics import Optics
 from service.live.snapshot import CONTROL, Progress, Standings, State, standings_of
-from service.live.terrain_edits import reviewed
+from service.setup.terrain_edits import reviewed
 
 router = APIRouter(prefix="/api", tags=["game"])
 

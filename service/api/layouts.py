@@ -11,10 +11,10 @@ from service.api.common import Body, Running
 from service.errors import ConflictError, NotFoundError, ServiceError
 from service.kdc import layouts as official
 from service.kdc.credit import CREDIT, Credit
-from service.live.arranging import quarter_turned, with_layout
-from service.live.placing import Placing, placings
+from service.live.jpegs import warped_to
 from service.live.runtime import Runtime
-from service.live.shots import as_seen_now
+from service.setup.layout import quarter_turned, with_layout
+from service.setup.terrain_check import Placing, placings
 from vision.terrain import TerrainProposal, propose_terrain
 
 router = APIRouter(prefix="/api", tags=["set-up"])
@@ -51,10 +51,10 @@ def _terrain_seen(runtime: Runtime, *, now: bool) -> TerrainProposal:
     """Unless it is wanted as it stands `now`, the picture of the bare terrain is read, where there is one."""
     calibration, picture = runtime.calibration(), runtime.camera.frame().picture
     shots, update = runtime.session.file.setup_pictures(), runtime.vision.update
-    empty = as_seen_now(shots.get("empty"), calibration)
+    empty = warped_to(shots.get("empty"), calibration)
     if now:
         return propose_terrain(picture, calibration, empty)
-    terrain = as_seen_now(shots.get("terrain"), calibration)
+    terrain = warped_to(shots.get("terrain"), calibration)
     miniatures = [track.sighting for track in update.miniatures] if update and terrain is None else []
     return propose_terrain(picture, calibration, empty, terrain, miniatures)
 
@@ -115,13 +115,13 @@ def layouts(runtime: Running) -> list[SavedLayout]:
 def save_layout(name: LayoutName, runtime: Running) -> None:
     """Keep the table's terrain, objectives and zones under this name, for other games."""
     what = say("saving the layout {name!r}.", "l'enregistrement de la disposition « {name} ».", name=name)
-    runtime.keep_reversibly("layouts", name, runtime.bare_table().to_json(), what)
+    runtime.save_with_undo("layouts", name, runtime.bare_table().to_json(), what)
 
 
 @router.delete("/layouts", status_code=204)
 def forget_layout(name: LayoutName, runtime: Running) -> None:
     what = say("deleting the layout {name!r}.", "la suppression de la disposition « {name} ».", name=name)
-    runtime.keep_reversibly("layouts", name, None, what)
+    runtime.save_with_undo("layouts", name, None, what)
 
 
 @router.post("/game/layout", status_code=204)

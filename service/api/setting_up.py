@@ -13,10 +13,10 @@ from service.access.roles import RefusedError
 from service.api.common import FILE_BODY, Body, Running, Upload, attachment, gives
 from service.errors import ConflictError, ServiceError
 from service.files import decode_text
-from service.live.arranging import laid_out, with_scoring_of
 from service.live.game_session import Actions
+from service.live.jpegs import warped_to
 from service.live.runtime import Runtime
-from service.live.shots import as_seen_now
+from service.setup.layout import laid_out, with_scoring_of
 from vision.samples import sample_zip
 
 router = APIRouter(prefix="/api", tags=["set-up"])
@@ -62,9 +62,9 @@ def _play_by(runtime: Runtime, chosen: RuleSet, keep_scoring: bool = False) -> N
 @router.post("/setup/undo")
 def undo_setup(choice: UndoChoice, runtime: Running, role: Annotated[Role, Depends(role_of)]) -> Undone:
     """Take back the last change of camera, calibration, set-up picture, or saved layout or army."""
-    if role is not Role.OPERATOR and (newest := runtime.reversals.newest()) and newest.operator_only:
+    if role is not Role.OPERATOR and (newest := runtime.setup_undo.newest()) and newest.operator_only:
         raise RefusedError(403, say("Only the operator may undo that.", "Seul l'opérateur peut annuler cela."))
-    return Undone(news=[runtime.reversals.undo(choice.id)])
+    return Undone(news=[runtime.setup_undo.undo(choice.id)])
 
 
 @router.put("/game/rules", status_code=204)
@@ -111,7 +111,7 @@ def resize_table(size: TableSize, runtime: Running) -> None:
         )
     with runtime.session.lock:
         runtime.session.fit_table((size.width, size.depth), by_camera=False)
-        runtime.session.file.keep_note(_SIZE_CHOSEN, True)
+        runtime.session.file.save_note(_SIZE_CHOSEN, True)
 
 
 @router.get("/sample.zip", dependencies=[Depends(player_only)], **gives("application/zip"))
@@ -129,7 +129,7 @@ def labelled_sample(runtime: Running) -> Response:
             "la table n'est pas immobile : prenez l'échantillon quand les mains l'ont quittée",
         )
     shots = runtime.session.file.setup_pictures()
-    reference = as_seen_now(shots.get("terrain") or shots.get("empty"), calibration)
+    reference = warped_to(shots.get("terrain") or shots.get("empty"), calibration)
     models = [
         model.model_dump(exclude_none=True) | {"presence": snapshot.presence.get(model.id, "seen")}
         for model in snapshot.state.models

@@ -12,9 +12,9 @@ from models.sim.battle import Battle
 from rules_core import BASE_SIZES_MM, load_rules, parse_state
 from rules_core.game import Game, play, start_game
 from service.bench import Progress, Report
-from service.live.assigning import Assignment, assigned
-from service.live.enlisting import Army, enlisted
-from service.live.recognising import ProposedSquad, proposed_squads
+from service.setup.armies import Army, enlisted
+from service.setup.membership import UnitAssignment, assigned
+from service.setup.unit_proposals import ProposedSquad, proposed_squads
 
 USUAL_S = 45.0
 TARGET = 15
@@ -59,12 +59,12 @@ def assign_all(game: Game, truth: dict[str, str]) -> Effort:
     for name, unit in truth.items():
         members[unit].append(name)
 
-    def is_right(choice: list[Assignment]) -> bool:
+    def is_right(choice: list[UnitAssignment]) -> bool:
         return all(truth[name] == each.unit for each in choice for name in each.models)
 
-    def by_loop(squad: ProposedSquad) -> list[Assignment]:
+    def by_loop(squad: ProposedSquad) -> list[UnitAssignment]:
         unit = Counter(truth[name] for name in squad.models).most_common(1)[0][0]
-        return [Assignment(unit=unit, models=tuple(members[unit]))]
+        return [UnitAssignment(unit=unit, models=tuple(members[unit]))]
 
     while loose := [model.id for model in game.table.models if model.on_table and not model.unit]:
         started = time.process_time()
@@ -79,7 +79,7 @@ def assign_all(game: Game, truth: dict[str, str]) -> Effort:
             answer, gestures = [each for squad in squads for each in squad.choices[0]], 1
             effort.sure += len(squads)
         else:
-            answer, gestures = [Assignment(unit=truth[loose[0]], models=tuple(members[truth[loose[0]]]))], 2
+            answer, gestures = [UnitAssignment(unit=truth[loose[0]], models=tuple(members[truth[loose[0]]]))], 2
         game = play(game, assigned(game, answer), at=0)
         effort.gestures += gestures
     return effort

@@ -13,7 +13,7 @@ from service.broadcast.overlay import canvas_size
 from service.broadcast.studio import Studio
 from service.drawing.raster import Compositor
 from service.live.camera import Camera
-from service.live.shots import WIDTHS_PX
+from service.live.jpegs import WIDTHS_PX
 from vision.pictures import Picture, encode_picture
 from vision.sources import Source
 

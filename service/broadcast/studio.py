@@ -40,7 +40,7 @@ class Studio:
         self.on_change: list[Callable[[], None]] = []
         self.other_tables: Callable[[], Sequence[TableRow]] = tuple
         self.bulletins: Hub[Bulletin] = Hub(lambda: bulletin_of(runtime.snapshot()))
-        runtime.hub.echoes += [self._changed, self.bulletins.changed]
+        runtime.hub.subscribers += [self._changed, self.bulletins.changed]
         runtime.on_focus = lambda asked: append_cue(
             self.cue_sheet, Cue(at=time.time(), type="measure", questions=asked)
         )

@@ -21,7 +21,7 @@ def _standing_at(models: list[Model], x_in: float, y_in: float) -> Model | None:
     return next((model for model in models if math.dist((model["x"], model["y"]), (x_in, y_in)) < _SAME_MODEL_IN), None)
 
 
-class Cards:
+class OpenQuestions:
     """The open questions, beside the `real` models on the table."""
 
     def __init__(self, game: Game, update: Update, real: list[Model]) -> None:

@@ -8,7 +8,7 @@ from models.sim import Battle
 from models.sim.script import Call
 from rules_core import RulesError
 from rules_core.game import Game
-from service.demo.answering import Cards
+from service.demo.answering import OpenQuestions
 from service.demo.setting_up import begun_game
 from service.errors import ServiceError
 from service.live.bridge import OfferReply
@@ -46,7 +46,7 @@ class Players:
 
         def keep_pictures(file: GameFile) -> None:
             for name, shot in shots.items():
-                file.keep_setup_picture(name, shot)
+                file.save_setup_picture(name, shot)
 
         session.adopt(begun_game(self._battle), keep_pictures)
         self._calls, self._over_s, self._stopped_s = deque(self._battle.calls), None, self._now_s
@@ -95,7 +95,7 @@ class Players:
         if patient and (update is None or update.busy or newest_s < READING_S):
             return
         self._next_tap_s = self._now_s + _TAP_S
-        if patient and update and (answer := Cards(game, update, call.models).next_answer()):
+        if patient and update and (answer := OpenQuestions(game, update, call.models).next_answer()):
             if isinstance(answer, OfferReply):
                 vision.answer(answer)
             else:

@@ -8,8 +8,8 @@ from models.sim import Battle, Footage, SimTable
 from rules_core import load_rules, parse_state
 from rules_core.game import Game, play, start_game
 from service.live.game_session import SIDES
+from service.live.jpegs import encode_setup_picture
 from service.live.runtime import Runtime
-from service.live.shots import setup_shot
 from vision.pictures import Picture
 
 BY_HAND_IN = 0.05  # how well a player places a base on the screen
@@ -31,8 +31,8 @@ def calibrate(runtime: Runtime, view: Footage | SimTable, empty: Picture, terrai
     corners_px, edges_px, height_in = view.corners_px.round(), view.edge_points_px.round(), round(view.camera_height_in)
     fitted = fit_calibration(view.size_px, view.table_in, corners_px, edges_px, height_in)
     calibration = runtime.calibrate(fitted, terrain)
-    runtime.keep_setup_picture("empty", setup_shot(empty, calibration))
-    runtime.keep_setup_picture("terrain", setup_shot(terrain, calibration))
+    runtime.save_setup_picture("empty", encode_setup_picture(empty, calibration))
+    runtime.save_setup_picture("terrain", encode_setup_picture(terrain, calibration))
     return calibration
 
 

@@ -69,7 +69,7 @@ class Seat:
         self._namesakes, self._clash = TableList(self._check_name), False
         self._namesakes.follow(self._broker, table_topic(name, "").removesuffix("/"))
         self._others: TableList | None = None
-        runtime.hub.echoes.append(self._notice_game)
+        runtime.hub.subscribers.append(self._notice_game)
         self._broker.start(will=(table_topic(name, "attendance"), Attendance(**self._heading(), online=False)))
         self._thread = threading.Thread(target=self._keep_telling, name="hall", daemon=True)
         self._thread.start()

@@ -14,8 +14,8 @@ from rules_core.scene import Scene
 from rules_core.state import Status
 from rules_core.text import say
 from service.errors import ConflictError, ServiceError
-from service.live.arranging import terrain_change
 from service.live.offer_groups import answer_in_words, identify_arrivals
+from service.setup.layout import terrain_change
 from vision.evidence import Evidence
 from vision.layout import Layout
 from vision.tracking import Answer, Offer, OfferKind, Priors, TrackedMiniature, Tracker, Update
@@ -43,7 +43,7 @@ class OfferReply:
 
 
 @dataclass
-class Plan:
+class ActionPlan:
     """What the game is to do, and what the tracker is told once it has."""
 
     actions: list[Action] = field(default_factory=list)
@@ -61,7 +61,7 @@ class Bridge:
         self._moved: set[str] = set()
         self._lying: dict[str, bool] = {}
 
-    def expect(self, game: Game, plan: Plan | None = None) -> None:
+    def expect(self, game: Game, plan: ActionPlan | None = None) -> None:
         """Tell the tracker of the game, and of the plan that has led to it."""
         for offer_id, answer, as_id in plan.answers if plan else ():
             if any(offer.id == offer_id for offer in self.tracker.current().offers):  # one answer may close another
@@ -80,10 +80,10 @@ class Bridge:
             self._note(update)
         return update
 
-    def plan_recording(self, sharpen: bool = False) -> Plan:
+    def plan_recording(self, sharpen: bool = False) -> ActionPlan:
         """Record what the camera has seen. `sharpen` includes changes that only averaging has made."""
         game, update = self._game, self.tracker.current()
-        plan, models = Plan(records=update), {model.id: model for model in game.table.models}
+        plan, models = ActionPlan(records=update), {model.id: model for model in game.table.models}
         if game.stage == "over":
             return plan
         offered = {offer.miniature_id for offer in update.offers if offer.kind is OfferKind.ARRIVED}
@@ -111,13 +111,13 @@ class Bridge:
             plan.actions.append(Edit(models=tuple(edits), remove=tuple(remove), camera=True))
         return plan
 
-    def plan_answer(self, reply: OfferReply) -> Plan:
+    def plan_answer(self, reply: OfferReply) -> ActionPlan:
         """However many offers it answers, one Undo takes it back."""
         game, update, answer = self._game, self.tracker.current(), reply.answer
         offers = [offer for offer in update.offers if offer.id in reply.offer_ids]
         if len(offers) < len(set(reply.offer_ids)):
             raise ConflictError(ANSWERED)
-        kind, plan = offers[0].kind, Plan(answers=[(offer.id, answer, None) for offer in offers])
+        kind, plan = offers[0].kind, ActionPlan(answers=[(offer.id, answer, None) for offer in offers])
         if len(offers) > 1 and {offer.kind for offer in offers} not in ({OfferKind.GONE}, {OfferKind.ARRIVED}):
             raise ServiceError(
                 "only models that have all gone, or all arrived, can be answered for together",
@@ -209,8 +209,8 @@ def _destination(track: TrackedMiniature, model: Miniature) -> Destination:
     return Destination(**{key: value for key, value in _place(track, model).items() if key in Destination.model_fields})
 
 
-def _arrivals(game: Game, update: Update, offers: list[Offer], reply: OfferReply) -> Plan:
-    tracks, plan = {track.id: track for track in update.miniatures}, Plan()
+def _arrivals(game: Game, update: Update, offers: list[Offer], reply: OfferReply) -> ActionPlan:
+    tracks, plan = {track.id: track for track in update.miniatures}, ActionPlan()
     listed = identify_arrivals(game.table, update, offers, reply.model, reply.unit)
     moves, waiting, new = [], {}, []
     for offer in offers:

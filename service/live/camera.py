@@ -183,7 +183,7 @@ class Camera:
         except CalibrationError:
             return None
 
-    def keep_calibration(self, calibration: Calibration, jpeg: bytes | None) -> None:
+    def save_calibration(self, calibration: Calibration, jpeg: bytes | None) -> None:
         """`jpeg` is a picture that it fits."""
         with self._lock:
             others = [c for c in self.saved_calibrations(self.identity) if not _fits(c, calibration.image_size_px)]
@@ -194,7 +194,7 @@ class Camera:
                 remembered = self._library.get("settings", "camera") or {"source": self.identity}
                 self._library.put("settings", "camera", remembered | {"size_px": calibration.image_size_px})
             self._set_snap_pose(None)
-            self.vouch_for(jpeg)
+            self.confirm_pose(jpeg)
 
     def remembered(self) -> Callable[[], None]:
         """What brings back the source that is chosen now."""
@@ -223,7 +223,7 @@ class Camera:
 
         return bring_back
 
-    def vouch_for(self, jpeg: bytes | None) -> None:
+    def confirm_pose(self, jpeg: bytes | None) -> None:
         """Keep a picture that the calibration is known to fit, to know the table by on another day."""
         with self._lock:
             kind = self.source.kind if self.source and not self.snap_pose else None

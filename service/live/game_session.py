@@ -12,12 +12,12 @@ from rules_core import RulesError, TableState, load_rules, parse_state
 from rules_core.game import Action, Event, Game, play, replay, start_game
 from rules_core.text import Text, length, say
 from service.errors import ConflictError, NotFoundError, ServiceError, StorageError, UnwritableError
-from service.live.arranging import resized
-from service.live.carrying import Rereading
-from service.live.timekeeping import NOTED_EVERY_S, resumed, stopped
 from service.messages import text_of
+from service.setup.layout import resized
+from service.setup.resizing import Recalibration
 from service.storage.games import CalibratedPicture, GameFile
 from service.storage.library import Library
+from service.storage.timekeeping import NOTED_EVERY_S, resumed, stopped
 
 FIRST_RULES = "40k-10e"
 # Until the players give theirs, the sides are named for their colours, in words that English and French share.
@@ -134,7 +134,7 @@ class GameSession:
         self._noted_at = time.time()
         if self.game.clock.running:
             with suppress(StorageError):  # a full disk is reported when a player next acts
-                self.file.keep_note(_LAST_OPEN_AT, self._noted_at)
+                self.file.save_note(_LAST_OPEN_AT, self._noted_at)
 
     def _rewind(self, events: tuple[Event, ...], event_number: int) -> Game:
         if not 1 <= event_number <= len(events):
@@ -150,13 +150,13 @@ class GameSession:
         return past
 
     def fit_table(
-        self, table_in: tuple[float, float], by_camera: bool = True, rereading: Rereading | None = None
+        self, table_in: tuple[float, float], by_camera: bool = True, recalibration: Recalibration | None = None
     ) -> None:
         """Set the table's size, and carry along all that is on it. The game's Undo passes over a calibration's."""
         with self.lock:
             old = self.table.table
             same_size = math.dist(table_in, (old.width, old.depth)) < SAME_SIZE_IN
-            if same_size and not (rereading and rereading.moves_things):
+            if same_size and not (recalibration and recalibration.moves_things):
                 return
             if not same_size and self.game.stage != "setup":
                 raise ConflictError(
@@ -166,8 +166,8 @@ class GameSession:
                     old=length(old.width, old.depth),
                     new=length(*table_in),
                 )
-            self.act(resized(self.game, table_in, rereading) | {"camera": by_camera})
-            self.file.keep_note("tracker", None)  # its places are the old table's: it starts again from the game's
+            self.act(resized(self.game, table_in, recalibration) | {"camera": by_camera})
+            self.file.save_note("tracker", None)  # its places are the old table's: it starts again from the game's
 
     def adopt(self, game: Game, prepare: Callable[[GameFile], None] = lambda _: None) -> None:
         """Save a new or imported game in a file of its own, and make it the current one."""
@@ -211,7 +211,7 @@ class GameSession:
 
     def put_on_camera(self) -> None:
         with self.lock:
-            self.file.keep_note(_OFF_CAMERA, False)
+            self.file.save_note(_OFF_CAMERA, False)
             self.off_camera = False
         self._on_change()
 

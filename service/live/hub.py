@@ -23,7 +23,7 @@ class Hub(Generic[Value]):
     """Builds the latest value once for all listeners. Nothing is queued: a slow listener just skips ahead."""
 
     def __init__(self, build: Callable[[], Value], heartbeat_s: Callable[[], float] = lambda: HEARTBEAT_S) -> None:
-        self.echoes: list[Callable[[], None]] = []  # told of each change too, on its thread
+        self.subscribers: list[Callable[[], None]] = []  # told of each change too, on its thread
         self._build, self._heartbeat_s = build, heartbeat_s
         self._loop: asyncio.AbstractEventLoop | None = None
         self._changed = asyncio.Event()
@@ -32,8 +32,8 @@ class Hub(Generic[Value]):
 
     def changed(self) -> None:
         """May be called from any thread."""
-        for echo in self.echoes:
-            echo()
+        for subscriber in self.subscribers:
+            subscriber()
         if self._loop:
             with contextlib.suppress(RuntimeError):  # the loop has closed
                 self._loop.call_soon_threadsafe(self._wake)

@@ -10,19 +10,19 @@ from rules_core import TableState, parse_state
 from rules_core.game import start_game
 from rules_core.text import Text, say
 from service.errors import ConflictError, ServiceError
-from service.live import saved_armies
-from service.live.arranging import ground_of
 from service.live.camera import Camera
-from service.live.carrying import Rereading
 from service.live.game_session import SIDES, GameSession
+from service.live.handheld import HandheldPhotos
 from service.live.hub import Hub
+from service.live.jpegs import JpegCache, encode_setup_picture, warped_to
 from service.live.measuring import Answers, Question
-from service.live.reversals import Reversals
 from service.live.scale_check import size_doubt
-from service.live.shots import JpegCache, as_seen_now, setup_shot
-from service.live.snaps import Snaps
+from service.live.setup_undo import SetupUndo
 from service.live.snapshot import Snapshot, take_snapshot
 from service.live.vision_worker import VisionWorker
+from service.setup import saved_armies
+from service.setup.layout import ground_of
+from service.setup.resizing import Recalibration
 from service.storage.games import CalibratedPicture, GameFile
 from service.storage.library import Library
 from service.storage.shelves import Shelf
@@ -53,8 +53,8 @@ class Runtime:
             raise
         self.camera = Camera(self.library, self.hub.changed)
         self.vision = VisionWorker(self.session, self.camera, self.hub.changed)
-        self.snaps = Snaps(self.session, self.camera, self.vision, self.hub.changed)
-        self.reversals = Reversals(self.session, self.hub.changed)
+        self.handheld = HandheldPhotos(self.session, self.camera, self.vision, self.hub.changed)
+        self.setup_undo = SetupUndo(self.session, self.hub.changed)
         self.session.on_switch = self._forget_last_game
         self.on_focus: Callable[[tuple[Question, ...]], None] = lambda _: None
         self._focus: tuple[list[Question], float] = ([], 0.0)
@@ -71,10 +71,10 @@ class Runtime:
     def snapshot(self) -> Snapshot:
         questions, since = self._focus
         focus = questions if time.monotonic() - since < FOCUS_LASTS_S else []
-        snap = self.snaps.progress()  # first, so that a photograph is never done before the game shows it
+        snap = self.handheld.progress()  # first, so that a photograph is never done before the game shows it
         snapshot = take_snapshot(self.session, self.camera, self.vision, self.answers, focus)
         snapshot.snap = snap
-        snapshot.setup_undo = self.reversals.newest()
+        snapshot.setup_undo = self.setup_undo.newest()
         if snapshot.game.stage == "setup" and (optics := snapshot.camera.optics):
             snapshot.size_doubt = size_doubt(self._sightings().values(), optics.table_in)
         return snapshot
@@ -98,11 +98,11 @@ class Runtime:
         jpeg = None if picture is None else encode_picture(picture)
         calibration = calibration.tied_to(self.camera.identity)
         self._recalibrate(
-            self._trusted_calibration(), calibration, lambda: self.camera.keep_calibration(calibration, jpeg)
+            self._trusted_calibration(), calibration, lambda: self.camera.save_calibration(calibration, jpeg)
         )
         return calibration
 
-    def calibrate_reversibly(self, calibration: Calibration, picture: Picture) -> Calibration:
+    def calibrate_with_undo(self, calibration: Calibration, picture: Picture) -> Calibration:
         old, table = self._trusted_calibration(), self.session.table.table
         bring_back = self.camera.remembered_calibration()
         calibration = self.calibrate(calibration, picture)
@@ -116,7 +116,7 @@ class Runtime:
                 self.session.fit_table((table.width, table.depth))
                 bring_back()
 
-        self.reversals.add(say("the calibration.", "l'étalonnage."), reverse)
+        self.setup_undo.add(say("the calibration.", "l'étalonnage."), reverse)
         return calibration
 
     def _trusted_calibration(self) -> Calibration | None:
@@ -128,15 +128,15 @@ class Runtime:
         """With `old`, the camera has not moved: the set-up pictures still hold, and each thing stays at its pixel."""
         with self.session.lock:
             file, shots = self.session.file, self.session.file.setup_pictures()
-        pictures = {name: as_seen_now(shot, old) for name, shot in shots.items()} if old else {}
-        shots = {name: setup_shot(picture, new) for name, picture in pictures.items() if picture is not None}
+        pictures = {name: warped_to(shot, old) for name, shot in shots.items()} if old else {}
+        shots = {name: encode_setup_picture(picture, new) for name, picture in pictures.items() if picture is not None}
         with self.session.lock:
             measured_mm = {name: each.measured_mm for name, each in self._sightings().items() if not each.hull_in}
-            rereading = Rereading(old, new, measured_mm) if old else None
+            recalibration = Recalibration(old, new, measured_mm) if old else None
             self.vision.reset()
-            self.session.fit_table(new.table_in, rereading=rereading)
+            self.session.fit_table(new.table_in, recalibration=recalibration)
             for name, shot in shots.items() if file is self.session.file else ():
-                file.keep_setup_picture(name, shot)
+                file.save_setup_picture(name, shot)
             keep()
 
     def _sightings(self) -> dict[str, Sighting]:
@@ -154,16 +154,16 @@ class Runtime:
             self.new_game(keep_terrain=False)
             self.calibrate(calibration)
 
-    def keep_setup_picture(self, name: str, shot: CalibratedPicture | None) -> None:
+    def save_setup_picture(self, name: str, shot: CalibratedPicture | None) -> None:
         with self.session.lock:
-            self.session.file.keep_setup_picture(name, shot)
+            self.session.file.save_setup_picture(name, shot)
             self.vision.reset()
         self.hub.changed()
 
-    def keep_reversibly(self, shelf: Shelf, name: str, value: Any, what: Text) -> None:
+    def save_with_undo(self, shelf: Shelf, name: str, value: Any, what: Text) -> None:
         old = self.library.get(shelf, name)
         self.library.put(shelf, name, value)
-        self.reversals.add(what, lambda: self.library.put(shelf, name, old))
+        self.setup_undo.add(what, lambda: self.library.put(shelf, name, old))
 
     def bare_table(self) -> TableState:
         """The table's size, zones, terrain and objectives, without the players or the marks of a game."""
@@ -186,7 +186,7 @@ class Runtime:
 
         def keep_pictures(file: GameFile) -> None:
             for name, shot in shots.items():
-                file.keep_setup_picture(name, shot)
+                file.save_setup_picture(name, shot)
 
         self.session.adopt(start_game(rules, table, at=time.time()), keep_pictures)
 
@@ -201,5 +201,5 @@ class Runtime:
 
     def _forget_last_game(self) -> None:
         self.vision.reset()
-        self.reversals.clear()
+        self.setup_undo.clear()
         self.focus_on([])

@@ -14,13 +14,13 @@ from service.kdc.credit import Credit, credit_of
 from service.live.bridge import newcomer
 from service.live.camera import Camera
 from service.live.game_session import GameSession
+from service.live.handheld import SnapProgress
 from service.live.history import NewsLine, RecentMove, latest_news, recent_moves
 from service.live.measuring import Answered, Answers, Question
 from service.live.offer_groups import OfferGroup, group_offers
 from service.live.optics import Optics
-from service.live.reversals import Reversible
 from service.live.scale_check import SizeDoubt
-from service.live.snaps import SnapProgress
+from service.live.setup_undo import SetupChange
 from service.live.vision_worker import VisionWorker
 from service.messages import text_of
 from vision.tracking import CameraStatus, Offer, OfferKind, Presence, Update
@@ -105,7 +105,7 @@ class Snapshot(BaseModel):
     snap: SnapProgress = Field(default=SnapProgress(stage=None, due=False), description="Hand-held photographs.")
     primaries: dict[str, str] = Field(default={}, description="The name of each side's primary mission card.")
     credit: Credit | None = Field(default=None, description="To show with this game, for the data that it uses.")
-    setup_undo: Reversible | None = Field(default=None, description="What `POST /api/setup/undo` would take back.")
+    setup_undo: SetupChange | None = Field(default=None, description="What `POST /api/setup/undo` would take back.")
     size_doubt: SizeDoubt | None = Field(default=None, description="The bases contradict the table's size.")
 
 

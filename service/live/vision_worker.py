@@ -16,11 +16,11 @@ from rules_core.game import Action, Game
 from rules_core.game.actions import Note
 from rules_core.text import say
 from service.errors import ConflictError, ServiceError
-from service.live.bridge import ANSWERED, Bridge, OfferReply, Plan, layout_of, priors_of
+from service.live.bridge import ANSWERED, ActionPlan, Bridge, OfferReply, layout_of, priors_of
 from service.live.camera import Camera
-from service.live.crops import Crops
 from service.live.game_session import GameSession
-from service.live.shots import as_seen_now, moment_shot
+from service.live.jpegs import encode_moment, warped_to
+from service.live.offer_crops import Crops
 from service.messages import text_of
 from vision.errors import VisionError
 from vision.pictures import encode_picture
@@ -82,9 +82,9 @@ class VisionWorker:
         if self._commit(self._bridge, lambda bridge: bridge.plan_answer(reply)) is None:
             raise ConflictError(ANSWERED)
 
-    def _commit(self, bridge: Bridge | None, make_plan: Callable[[Bridge], Plan]) -> Plan | None:
+    def _commit(self, bridge: Bridge | None, make_plan: Callable[[Bridge], ActionPlan]) -> ActionPlan | None:
         """None if that tracker has been dropped."""
-        plan: Plan | None = None
+        plan: ActionPlan | None = None
 
         def actions(_: Game) -> list[Action]:
             nonlocal plan
@@ -95,7 +95,7 @@ class VisionWorker:
         return plan
 
     @contextmanager
-    def _committing(self, game: Game, plan: Plan | None = None) -> Iterator[dict[str, Any]]:
+    def _committing(self, game: Game, plan: ActionPlan | None = None) -> Iterator[dict[str, Any]]:
         """The tracker learns of every change to the game, whoever made it, and its state is written with it."""
         update, notes = None, {}
         if forgetful := self._before_undone_answer(game):
@@ -188,7 +188,7 @@ class VisionWorker:
             return None
         jpeg = encode_picture(frame.picture) if found and found is not saved else None
         pose = found or saved
-        empty, terrain = (as_seen_now(shots.get(name), pose) for name in ("empty", "terrain"))
+        empty, terrain = (warped_to(shots.get(name), pose) for name in ("empty", "terrain"))
         tracker = Tracker(
             pose, empty=empty, terrain=terrain, layout=layout_of(game), resume=notes, priors=priors_of(game)
         )
@@ -199,7 +199,7 @@ class VisionWorker:
                 camera.doubt()
                 return None
             if jpeg:
-                camera.keep_calibration(found, jpeg)
+                camera.save_calibration(found, jpeg)
             camera.pose_checked, camera.doubted = True, False
             self._bridge, self._built_for, self.crops = Bridge(tracker, game), camera.identity, Crops()
             self._bridge.expect(session.game)
@@ -225,16 +225,16 @@ class VisionWorker:
             jpeg = encode_picture(frame.picture)
             with self._session.lock:
                 if bridge is self._bridge:
-                    self._camera.keep_calibration(news.calibration, jpeg)
+                    self._camera.save_calibration(news.calibration, jpeg)
         if news:
             self.crops.remember(news, frame.picture)
         plan = self._commit(bridge, Bridge.plan_recording) if bridge.has_news or self.update is None else None
         game, recorded = self._session.game, len(plan.actions) if plan else 0
         if not self.paused and (recorded or (game.stage, game.step) != self._pictured_step):
-            self._pictured_step, shot = (game.stage, game.step), moment_shot(frame.picture, update.calibration)
+            self._pictured_step, shot = (game.stage, game.step), encode_moment(frame.picture, update.calibration)
             with self._session.lock:
                 if bridge is self._bridge:
-                    self._session.file.keep_moment(game.events[-max(1, recorded)].number, shot)
+                    self._session.file.save_moment(game.events[-max(1, recorded)].number, shot)
         if self.read is not source and bridge is self._bridge:
             self.read = source
             self._on_change()

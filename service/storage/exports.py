@@ -14,8 +14,8 @@ from rules_core.text import say
 from rules_core.validation import checked
 from service.errors import ServiceError
 from service.files import decode_text
-from service.live.timekeeping import stopped
 from service.storage.phase_order import phase_orders, restore_order, shipped_orders
+from service.storage.timekeeping import stopped
 
 FORMAT = "tapeless-game"
 MOST_EVENTS = 200_000

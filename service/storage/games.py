@@ -50,7 +50,7 @@ class GameFile:
         sql = "SELECT jpeg, calibration FROM moments WHERE event_number <= ? ORDER BY event_number DESC LIMIT 1"
         return next((CalibratedPicture(*row) for row in self._database.read(sql, event_number)), None)
 
-    def keep_moment(self, event_number: int, shot: CalibratedPicture) -> None:
+    def save_moment(self, event_number: int, shot: CalibratedPicture) -> None:
         with self._database.writing() as connection:
             connection.execute("REPLACE INTO moments VALUES (?, ?, ?)", (event_number, shot.jpeg, shot.calibration))
             oldest_kept = "SELECT event_number FROM moments ORDER BY event_number DESC LIMIT 1 OFFSET ?"
@@ -63,7 +63,7 @@ class GameFile:
     def setup_picture_names(self) -> list[str]:
         return [name for (name,) in self._database.read("SELECT name FROM setup_pictures")]
 
-    def keep_setup_picture(self, name: str, shot: CalibratedPicture | None) -> None:
+    def save_setup_picture(self, name: str, shot: CalibratedPicture | None) -> None:
         with self._database.writing() as connection:
             connection.execute("DELETE FROM setup_pictures WHERE name = ?", (name,))
             if shot:
@@ -73,7 +73,7 @@ class GameFile:
         rows = self._database.read("SELECT value FROM notes WHERE name = ?", name)
         return json.loads(rows[0][0]) if rows else None
 
-    def keep_note(self, name: str, value: Any) -> None:
+    def save_note(self, name: str, value: Any) -> None:
         self.append((), {name: value})
 
     def close(self) -> None:

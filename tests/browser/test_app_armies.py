@@ -11,8 +11,8 @@ from service.kdc.credit import CREDIT
 from tests.browser.conftest import PHONE
 from tests.browser.hands import caught_up, fill, play, press, tap, tap_model
 from tests.browser.test_app_drafts import at_step, leave_and_return, photographed
-from tests.service.live.test_placing import USUAL, outline
 from tests.service.running import wait_until
+from tests.service.setup.test_terrain_check import USUAL, outline
 
 
 def button(page, name):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from models.sim import Battle, demo_footage
-from service.demo.answering import Cards
+from service.demo.answering import OpenQuestions
 from service.demo.players import READING_S, RESULT_S, Players
 from service.demo.setting_up import begun_game
 from service.live.bridge import OfferReply
@@ -97,7 +97,7 @@ def answer_to(battle, real, *offers, found=()):
     game = begun_game(battle)
     shown = [*battle.pauses[0].models, *found]
     tracks = tuple(TrackedMiniature(model["id"], Sighting.from_state(model)) for model in shown)
-    return Cards(game, replace(QUIET, miniatures=tracks, offers=offers), real).next_answer()
+    return OpenQuestions(game, replace(QUIET, miniatures=tracks, offers=offers), real).next_answer()
 
 
 def test_cards_are_answered_from_what_is_really_on_the_table(battle):

@@ -17,7 +17,7 @@
  * @typedef {Api.Prompt} Prompt
  * @typedef {Omit<Api.Game, "table">} Game
  * @typedef {Api.Optics} Optics
- * @typedef {Api.Accuracy} Accuracy
+ * @typedef {Api.CalibrationAccuracy} Accuracy
  * @typedef {Api.CameraView} Camera
  * @typedef {Api.OpenOffer} Offer
  * @typedef {Api.OfferGroup} OfferGroup

@@ -57,7 +57,7 @@ def test_taps_answers_calibration_and_a_new_game_go_ahead_while_the_network_is_b
     assert not {model.id for model in server.game.table.models} & set(staged.figures)
 
 
-@pytest.mark.parametrize("slow", ["as_seen_now", "Tracker", "moment_shot"])
+@pytest.mark.parametrize("slow", ["warped_to", "Tracker", "encode_moment"])
 def test_a_tap_goes_ahead_while_a_tracker_is_built_or_a_picture_is_encoded(server, staged, monkeypatch, slow):
     with holding_up(monkeypatch, vision_worker, slow) as reached:
         server.runtime.vision.reset()

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from service.live.crops import Crops
+from service.live.offer_crops import Crops
 from tests.service.running import wait_until
 from tests.service.staged import RESERVES
 from tests.vision.tracking.stage import Figure, Stage

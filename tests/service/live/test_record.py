@@ -10,8 +10,8 @@ from rules_core import load_rules, parse_state
 from rules_core.game import play, start_game
 from service.errors import ServiceError
 from service.live import game_session
-from service.live.timekeeping import resumed
 from service.storage.exports import exported, imported
+from service.storage.timekeeping import resumed
 from tests.service.running import wait_until
 
 HOUR = 3600

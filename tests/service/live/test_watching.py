@@ -15,7 +15,7 @@ from models.sim.kit import Kit, Mesh
 from models.sim.paint import plain
 from models.sim.shapes import BOX
 from rules_core import parse_state
-from service.live.arranging import terrain_change
+from service.setup.layout import terrain_change
 from tests.service.running import Filmed, model_at, wait_until
 from vision.pictures import encode_picture
 from vision.sources import callable_source

@@ -8,8 +8,8 @@ from rules_core.game.actions import ChangeTerrain, Edit
 from rules_core.state import Side
 from rules_core.text import say
 from rules_core.validation import checked
-from service.live.carrying import Point, Rereading, carried, side_moved, unclaimed
-from service.live.terrain_edits import mistaken_vehicles
+from service.setup.resizing import Point, Recalibration, carried, side_moved, unclaimed
+from service.setup.terrain_edits import mistaken_vehicles
 from vision.tracking import Offer, OfferKind
 
 NEW_TERRAIN_KIND = "debris"
@@ -23,15 +23,15 @@ def layout_edit(state: TableState) -> Json:
     return {"type": "edit"} | {key: wanted[key] for key in ("table", "sides", "terrain", "objectives")}
 
 
-def resized(game: Game, table_in: tuple[float, float], rereading: Rereading | None = None) -> Json:
+def resized(game: Game, table_in: tuple[float, float], recalibration: Recalibration | None = None) -> Json:
     """Everything is carried to a table of this size. What is still as the mission laid it out is laid out again."""
     table = checked(Table, {"width": table_in[0], "depth": table_in[1]}, say("the table", "la table"))
-    state = carried(game, table, rereading)
+    state = carried(game, table, recalibration)
     wanted = _following(game, game.rules, state) if _zones(state) and table != game.table.table else state
     if not game.table.objectives:
         wanted = wanted.but(objectives=(), terrain=state.terrain)
     # What the camera found at another scale, and nobody has touched, it will find again if it is there.
-    forgotten = unclaimed(game) if rereading and table != game.table.table else set()
+    forgotten = unclaimed(game) if recalibration and table != game.table.table else set()
     return _carrying(game, wanted.but(models=state.models), forgotten)
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from rules_core import Miniature, TableState
 from rules_core.game.actions import Edit
 from service.errors import NotFoundError, ServiceError
-from service.live.enlisting import PROFILE, check_side, fresh_ids, joined, listed_base
+from service.setup.armies import PROFILE, check_side, fresh_ids, joined, listed_base
 from service.storage.armies import VERSION, SavedArmy
 from service.storage.library import Library
 

@@ -39,17 +39,17 @@ def served_width_px(picture: Picture, least_width_px: int) -> int:
     return min(int(picture.shape[1]), next((w for w in WIDTHS_PX if w >= least_width_px), WIDTHS_PX[-1]))
 
 
-def moment_shot(picture: Picture, calibration: Calibration) -> CalibratedPicture:
+def encode_moment(picture: Picture, calibration: Calibration) -> CalibratedPicture:
     return CalibratedPicture(
         encode_picture(_narrowed(picture, MOMENT_WIDTH_PX), quality=72), json.dumps(calibration.to_json())
     )
 
 
-def setup_shot(picture: Picture, calibration: Calibration) -> CalibratedPicture:
+def encode_setup_picture(picture: Picture, calibration: Calibration) -> CalibratedPicture:
     return CalibratedPicture(encode_picture(picture, quality=96), json.dumps(calibration.to_json()))
 
 
-def as_seen_now(shot: CalibratedPicture | None, now: Calibration) -> Picture | None:
+def warped_to(shot: CalibratedPicture | None, now: Calibration) -> Picture | None:
     """A set-up picture, moved to where the camera looks now. None if it is of another camera or table."""
     if shot is None:
         return None

@@ -20,7 +20,7 @@ class SnapProgress(BaseModel):
     due: bool = Field(description="The table may have changed in this phase, and no photograph has been taken in it.")
 
 
-class Snaps:
+class HandheldPhotos:
     def __init__(
         self, session: GameSession, camera: Camera, vision: VisionWorker, on_change: Callable[[], None]
     ) -> None:
@@ -66,7 +66,7 @@ class Snaps:
             )
         picture = decode_picture(data)
         if mat and not camera.snap_pose and not camera.mats.has_picture(camera.identity):
-            camera.vouch_for(encode_picture(camera.frame().picture))  # its calibration came from a file
+            camera.confirm_pose(encode_picture(camera.frame().picture))  # its calibration came from a file
         pose = camera.mats.locate(picture, mat) if mat and not any_table else self._recognise(picture)
         if source is not camera.source or mat != self._mat():
             raise ConflictError(

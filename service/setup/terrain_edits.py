@@ -8,7 +8,7 @@ from rules_core.game.actions import Edit
 from rules_core.geometry import polygon
 from rules_core.questions.layout import floor_problems
 from service.errors import ServiceError
-from service.live.carrying import measured_bases
+from service.setup.resizing import measured_bases
 
 # A hull that the camera found is the piece itself when this share of it lies on the piece.
 ON_THE_PIECE_SHARE = 0.6

@@ -13,7 +13,7 @@ from shapely.affinity import rotate, translate
 from rules_core import Terrain
 from rules_core.geometry import Geometry
 from rules_core.text import Text, length, say
-from service.live.carrying import Point
+from service.setup.resizing import Point
 
 # The camera's outlines are rough: below these, a piece is in place.
 OUT_IN, TURNED_DEG = 0.5, 15

@@ -23,7 +23,7 @@ SNAP_SHARE = 0.12
 
 
 @dataclass(frozen=True)
-class Rereading:
+class Recalibration:
     """Two calibrations of a camera that has not moved, so that each thing is still at the same pixel."""
 
     old: Calibration
@@ -49,22 +49,22 @@ class Rereading:
         return any(math.dist(at, self.place(*at)) > SAME_CORNER_IN for at in self.old.corners_in.tolist())
 
 
-def carried(game: Game, table: Table, rereading: Rereading | None = None) -> TableState:
+def carried(game: Game, table: Table, recalibration: Recalibration | None = None) -> TableState:
     """The game's state on another table, with nothing left off it.
 
-    Zones and the mission's objectives stretch with the table. With a rereading, all else stays where the camera sees
-    it. Without one, each piece and unit keeps its size and shape, at the same share of the table's width and depth.
+    Zones and the mission's objectives stretch with the table. With a recalibration, all else stays at its pixel.
+    Without one, each piece and unit keeps its size and shape, at the same share of the table's width and depth.
     """
     state = game.table
 
     def stretched(x: float, y: float) -> Point:
-        if rereading:
-            return rereading.turned(x, y)
+        if recalibration:
+            return recalibration.turned(x, y)
         return round(x * table.width / state.table.width, 3), round(y * table.depth / state.table.depth, 3)
 
     def shift_of(points: Sequence[Point]) -> Shift:
-        if rereading:
-            return _kept_on(table, rereading.place, points)
+        if recalibration:
+            return _kept_on(table, recalibration.place, points)
         x, y = _middle(points)
         to_x, to_y = stretched(x, y)
         return _kept_on(table, lambda u, v: (u + to_x - x, v + to_y - y), points)
@@ -72,7 +72,7 @@ def carried(game: Game, table: Table, rereading: Rereading | None = None) -> Tab
     pieces = {piece.id: shift_of(piece.footprint) for piece in state.terrain}
     standing = sorted((model for model in state.models if model.on_table), key=lambda model: model.unit_id)
     units = {unit: shift_of([(m.x, m.y) for m in models]) for unit, models in groupby(standing, lambda m: m.unit_id)}
-    measured = measured_bases(game) if rereading else set()
+    measured = measured_bases(game) if recalibration else set()
     by_mission = {(each.x, each.y) for each in set_up(state, game.rules, replace=True).objectives}
     objectives = []
     for objective in state.objectives:
@@ -80,7 +80,7 @@ def carried(game: Game, table: Table, rereading: Rereading | None = None) -> Tab
         x, y = pieces.get(objective.terrain or "", stretched if at in by_mission else shift_of([at]))(*at)
         objectives.append(objective.but(x=x, y=y))
     models = [
-        _carried_model(model, units[model.unit_id], rereading, model.id in measured) if model.on_table else model
+        _carried_model(model, units[model.unit_id], recalibration, model.id in measured) if model.on_table else model
         for model in state.models
     ]
     return state.but(
@@ -121,18 +121,18 @@ def unclaimed(game: Game) -> set[str]:
     return {model.id for model in game.table.models} & measured_bases(game) - touched
 
 
-def _carried_model(model: Miniature, shift: Shift, rereading: Rereading | None, measured: bool) -> Miniature:
+def _carried_model(model: Miniature, shift: Shift, recalibration: Recalibration | None, measured: bool) -> Miniature:
     x, y = shift(model.x, model.y)
     heading = math.radians(model.angle)
     ahead_x, ahead_y = shift(model.x + math.cos(heading), model.y + math.sin(heading))
     angle = round(math.degrees(math.atan2(ahead_y - y, ahead_x - x)), 1)
     moved = model.but(x=x, y=y, angle=angle, hull=model.hull and _shifted(shift, model.hull), other_place=None)
-    if not (rereading and measured and model.base_mm):
+    if not (recalibration and measured and model.base_mm):
         return moved
     scale = math.dist((x, y), (ahead_x, ahead_y))
     if abs(scale - 1) < SNAP_SHARE / 2:
         return moved
-    long, short = rereading.measured_mm.get(model.id, (model.base_mm[0], model.base_mm[-1]))
+    long, short = recalibration.measured_mm.get(model.id, (model.base_mm[0], model.base_mm[-1]))
     sides_mm = (long, short) if len(model.base_mm) == 2 else ((long + short) / 2,)
     return moved.but(base_mm=_usual([side * scale for side in sides_mm], model.base_shape == "rectangle"))
 

@@ -14,10 +14,10 @@ from rules_core.text import say
 from rules_core.validation import checked, unknown
 from service.errors import ServiceError
 from service.kdc.credit import SOURCE, Credit
-from service.live.squads import size_of
 from service.rosters import limits
 from service.rosters.answers import BaseSize, Leadership, MoveInches
 from service.rosters.roster import KINDS, STATS
+from service.setup.squad_search import size_of
 
 # Stands in for a base that the list does not give, until the model is found on the table.
 USUAL_BASE_MM = (32.0,)

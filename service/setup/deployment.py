@@ -12,9 +12,9 @@ from rules_core.geometry import Geometry, polygon
 from rules_core.setting_up import default_sides, zone_of
 from rules_core.state import MM_PER_INCH
 from service.errors import ServiceError
-from service.live.carrying import Point
-from service.live.enlisting import check_side
-from service.live.squads import size_of
+from service.setup.armies import check_side
+from service.setup.resizing import Point
+from service.setup.squad_search import size_of
 
 GAP_IN = 0.25
 BETWEEN_UNITS_IN = 0.6

@@ -13,10 +13,10 @@ from rules_core.schema import Id, Name
 from rules_core.text import say
 from rules_core.validation import checked, unknown
 from service.errors import ServiceError
-from service.live.enlisting import PROFILE, USUAL_BASE_MM, check_side, fresh_ids, in_place_of, listed_base, nameless
+from service.setup.armies import PROFILE, USUAL_BASE_MM, check_side, fresh_ids, in_place_of, listed_base, nameless
 
 
-class Assignment(BaseModel, extra="forbid"):
+class UnitAssignment(BaseModel, extra="forbid"):
     models: Ids
     unit: Id | None = Field(default=None, description="Without it they form a new unit, with this `side` and `name`.")
     side: Id | None = None
@@ -29,7 +29,7 @@ class Release(BaseModel, extra="forbid"):
     delete: bool = Field(default=False, description="They are not models at all.")
 
 
-def assigned(game: Game, assignments: Sequence[Assignment]) -> Edit:
+def assigned(game: Game, assignments: Sequence[UnitAssignment]) -> Edit:
     """The models keep their ids and places. One that leaves a listed unit leaves its place there open."""
     state, seen = game.table, _bases_seen(game)
     models: list[dict[str, Any]] = []
@@ -114,7 +114,7 @@ def _reopened(state: TableState, leaving: Sequence[Miniature]) -> tuple[dict[str
     )
 
 
-def _unit_for(state: TableState, assignment: Assignment) -> Unit:
+def _unit_for(state: TableState, assignment: UnitAssignment) -> Unit:
     if assignment.unit:
         units = {unit.id: unit for unit in state.units}
         if assignment.unit not in units:

@@ -35,7 +35,7 @@ MOST_SOLVING_S = 3.0
 
 
 @dataclass(frozen=True)
-class Shape:
+class UnitShape:
     """All that the table can tell of a unit. Several units may have the same."""
 
     side: str | None
@@ -45,7 +45,7 @@ class Shape:
 
 @dataclass(frozen=True)
 class Squad:
-    shape: Shape
+    shape: UnitShape
     bases: frozenset[int]
     cost: float
 
@@ -81,7 +81,7 @@ class Bases:
             costs = 2 * np.log1p(((np.log(self._sizes_mm / size) / SIZE_ERROR) ** 2).mean(axis=1) / 3)
         return np.asarray(costs + self._side_costs.get(side, 0))
 
-    def candidates(self, shape: Shape, among: Sequence[int]) -> list[Squad]:
+    def candidates(self, shape: UnitShape, among: Sequence[int]) -> list[Squad]:
         """Each set of these bases that is likelier to be such a unit than to be nothing."""
         sizes = Counter(shape.sizes)
         misfits = np.full((len(sizes), len(self._sizes_mm)), np.inf)
@@ -91,7 +91,7 @@ class Bases:
         cheapest = {squad.bases: squad for squad in sorted(grown, key=lambda squad: -squad.cost)}
         return [squad for squad in cheapest.values() if squad.gain > 0]
 
-    def _grown(self, shape: Shape, misfits: Floats, room: list[int], seed: int | None) -> Iterator[Squad]:
+    def _grown(self, shape: UnitShape, misfits: Floats, room: list[int], seed: int | None) -> Iterator[Squad]:
         """Add the likeliest next base, one at a time, as for a minimum spanning tree."""
         members, cost = list(shape.standing), 0.0 if shape.standing else UNIT_COST
         for unseen in reversed(range(len(shape.sizes))):
@@ -116,7 +116,7 @@ class Bases:
                 yield Squad(shape, frozenset(members), cost + UNSEEN_COST * unseen)
 
 
-def shared_out(bases: Bases, loose: Sequence[int], shapes: Counter[Shape]) -> list[Squad]:
+def shared_out(bases: Bases, loose: Sequence[int], shapes: Counter[UnitShape]) -> list[Squad]:
     """The likeliest squads, with at most as many of each shape as there are units of it."""
     candidates = [squad for shape in shapes for squad in bases.candidates(shape, loose)]
     chosen = _packed(candidates, shapes)
@@ -128,14 +128,14 @@ def shared_out(bases: Bases, loose: Sequence[int], shapes: Counter[Shape]) -> li
     return _packed(candidates, shapes) if left else chosen
 
 
-def _packed(candidates: list[Squad], shapes: Counter[Shape]) -> list[Squad]:
+def _packed(candidates: list[Squad], shapes: Counter[UnitShape]) -> list[Squad]:
     if not candidates:
         return []
-    rows: dict[int | Shape, int] = {}
-    needs: list[list[int | Shape]] = [[squad.shape, *squad.bases] for squad in candidates]
+    rows: dict[int | UnitShape, int] = {}
+    needs: list[list[int | UnitShape]] = [[squad.shape, *squad.bases] for squad in candidates]
     cells = [(rows.setdefault(key, len(rows)), column) for column, keys in enumerate(needs) for key in keys]
     uses = csc_array((np.ones(len(cells)), tuple(np.transpose(cells))))
-    limits = LinearConstraint(uses, ub=[shapes[key] if isinstance(key, Shape) else 1 for key in rows])
+    limits = LinearConstraint(uses, ub=[shapes[key] if isinstance(key, UnitShape) else 1 for key in rows])
     gains = np.array([squad.gain for squad in candidates])
     found = milp(-gains, constraints=limits, integrality=1, bounds=Bounds(0, 1), options={"time_limit": MOST_SOLVING_S})
     return [] if found.x is None else [squad for squad, x in zip(candidates, found.x, strict=True) if x > 0.5]

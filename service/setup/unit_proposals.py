@@ -11,9 +11,9 @@ from scipy.optimize import linear_sum_assignment
 
 from rules_core import Miniature, RuleSet, TableState
 from rules_core.setting_up import default_sides, zone_of
-from service.live.assigning import Assignment
-from service.live.enlisting import PROFILE
-from service.live.squads import Bases, Floats, Shape, Size, Squad, shared_out, size_of
+from service.setup.armies import PROFILE
+from service.setup.membership import UnitAssignment
+from service.setup.squad_search import Bases, Floats, Size, Squad, UnitShape, shared_out, size_of
 
 MOST_BASES = 400
 OTHER_ZONE_COST, OTHER_COLOURS_COST = 4.0, 1.5
@@ -28,7 +28,7 @@ _IMPOSSIBLE = 1e6
 class ProposedSquad(BaseModel):
     models: list[str]
     side: str | None
-    choices: list[list[Assignment]] = Field(description="Who they may be, likeliest first. A leader joins its unit.")
+    choices: list[list[UnitAssignment]] = Field(description="Who they may be, best first. A leader joins its unit.")
     unseen: int = Field(description="How many models of the first choice were not found.")
     sure: bool = Field(description="There is one choice, it is whole, and no like base stands as near as its own.")
 
@@ -37,7 +37,7 @@ class ProposedSquad(BaseModel):
 class _Party:
     """A unit with its leaders, since they stand together."""
 
-    shape: Shape
+    shape: UnitShape
     waiting: tuple[Miniature, ...]
     likeness: tuple[object, ...]  # the same for parties that nobody needs told apart
 
@@ -78,7 +78,7 @@ def _parties(state: TableState, standing: Sequence[Miniature]) -> list[_Party]:
         found[party_of.get(model.unit or "")].append(index)
     return [
         _Party(
-            Shape(models[0].side, tuple(sorted(map(_listed_size, models), key=str)), tuple(found[party])),
+            UnitShape(models[0].side, tuple(sorted(map(_listed_size, models), key=str)), tuple(found[party])),
             tuple(models),
             (*found[party], *(model.model_dump_json(include=PROFILE - {"unit"}) for model in models)),
         )
@@ -144,10 +144,14 @@ def _stands_out(bases: Bases, squad: Squad, loose: Sequence[int]) -> bool:
     return bool(bases.gaps_in[np.ix_(members, rivals)].min() > widest_in + NEARLY_AS_NEAR_IN)
 
 
-def _assignments(bases: Bases, members: list[int], standing: Sequence[Miniature], party: _Party) -> list[Assignment]:
+def _assignments(
+    bases: Bases, members: list[int], standing: Sequence[Miniature], party: _Party
+) -> list[UnitAssignment]:
     """Within a party, a leader is known by its base."""
     misfits = np.array([bases.misfits(_listed_size(model), None)[members] for model in party.waiting])
     units = defaultdict(list)
     for place, member in zip(*linear_sum_assignment(misfits), strict=True):
         units[party.waiting[place].unit].append(standing[members[member]].id)
-    return [Assignment(unit=unit, models=tuple(ids)) for unit, ids in sorted(units.items(), key=lambda u: -len(u[1]))]
+    return [
+        UnitAssignment(unit=unit, models=tuple(ids)) for unit, ids in sorted(units.items(), key=lambda u: -len(u[1]))
+    ]

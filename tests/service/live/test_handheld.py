@@ -129,7 +129,7 @@ def test_a_mat_is_recognised_on_another_day_and_a_new_one_is_left_to_calibrate(t
 
 def test_calibrating_on_a_later_photograph_makes_it_the_map(table, server):
     table.snap(OPPOSITE)
-    server.runtime.calibrate_reversibly(OPPOSITE, table.picture())
+    server.runtime.calibrate_with_undo(OPPOSITE, table.picture())
     table.snap(camera())
     assert table.pose_error_in() < 0.5
 

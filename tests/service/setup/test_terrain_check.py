@@ -11,7 +11,7 @@ from models.sim import SimTable
 from rules_core import Terrain
 from service.kdc.credit import CREDIT
 from service.kdc.layouts import resolve_layout, tournament_layouts
-from service.live.placing import placings
+from service.setup.terrain_check import placings
 from vision.pictures import encode_picture
 
 USUAL = next(layout for layout in tournament_layouts() if layout.matchup)
