@@ -40,7 +40,7 @@ def _base(model: Model) -> shapely.Polygon:
 
 
 @dataclass
-class Accuracy:
+class DetectionScore:
     due: int = 0
     found: int = 0
     false: int = 0
@@ -97,7 +97,7 @@ def measure(
     hard: bool = False,
     pictures: Path | None = None,
 ) -> Report:
-    aided, alone, scenes = Accuracy(), Accuracy(), math.ceil(seconds / _SCENE_S)
+    aided, alone, scenes = DetectionScore(), DetectionScore(), math.ceil(seconds / _SCENE_S)
     for number in range(scenes):
         scene = held_out(number, px_per_in, tilt_deg, hard)
         calibration = clicked_calibration(scene)

@@ -19,6 +19,7 @@ else:
     SourceName = Literal[("overlay", "camera", "all", *(each.source for each in LAYERS.values()))]
 
 router = APIRouter(include_in_schema=False)
+addresses_router = APIRouter(prefix="/api/broadcast", tags=["broadcast"])
 
 
 class Addresses(BaseModel):
@@ -61,7 +62,7 @@ def spectator() -> HTMLResponse:
     return page("watch/index.html")
 
 
-@router.get("/api/broadcast/addresses", dependencies=[Depends(player_only)])
+@addresses_router.get("/addresses", dependencies=[Depends(player_only)])
 def addresses(request: Request) -> Addresses:
     access: Access = request.app.state.access
     watch = access.link(Role.VIEWER, request.url.port or 80, "/watch")
@@ -69,7 +70,7 @@ def addresses(request: Request) -> Addresses:
     return Addresses(origin=origin, token=token, watch=watch, watch_qr=qr_svg(watch) if access.lan else None)
 
 
-@router.get("/api/broadcast/overlay-address")
+@addresses_router.get("/overlay-address")
 def overlay_address(request: Request) -> OverlayAddress:
     access: Access = request.app.state.access
     if token := _token_for_obs(request):

@@ -30,8 +30,8 @@ def mount(app: FastAPI, runtime: Runtime) -> None:
     app.state.studio = Studio(runtime)
     app.state.channels = sharing.Channels(runtime.camera, app.state.studio)
     app.state.screens = Screens(app.state.studio, runtime.camera)
-    app.include_router(router)
-    app.include_router(pages.router)
+    for each in (router, pages.router, pages.addresses_router):
+        app.include_router(each)
 
 
 async def _studio(connection: HTTPConnection) -> Studio:
@@ -102,9 +102,9 @@ def draw(stroke: Stroke, studio: OnAir) -> None:
     studio.cue(Cue(at=time.time(), type="draw", stroke=stroke))
 
 
-@router.post("/broadcast/drawing/preview", status_code=204, include_in_schema=False)
+@router.post("/broadcast/drawing/preview", status_code=204)
 def draw_on_preview(stroke: PreviewStroke, studio: OnAir) -> None:
-    """The same, through pixels of the overlay at 1080p."""
+    """Draw a line on the table, through pixels of the overlay at 1080p."""
     view = studio.settings.scene(studio.programme(), studio.cues, FULL_HD, time.time()).view
     places = [(x, y) for x, y in view.projection.places(stroke.points) if max(abs(x), abs(y)) < FARTHEST_IN]
     if len(places) > 1:

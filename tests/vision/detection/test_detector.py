@@ -10,7 +10,7 @@ import shapely
 from calibration import Calibration
 from models.sim import SimTable
 from models.sim.held_out import held_out
-from service.bench.detector import Accuracy, clicked_calibration
+from service.bench.detector import DetectionScore, clicked_calibration
 from vision.detection.scanning import FAINT
 from vision.detector import Detector
 from vision.layout import Layout
@@ -32,7 +32,7 @@ def worst_miss_in(sightings, table):
 
 
 def test_accuracy_on_crowded_scenes_does_not_drop():
-    aided, alone = Accuracy(), Accuracy()
+    aided, alone = DetectionScore(), DetectionScore()
     for number, tilt_deg in enumerate((5, 20, 42)):
         scene = held_out(number, 24, tilt_deg)
         calibration, layout = clicked_calibration(scene), Layout.from_state(scene.truth)
