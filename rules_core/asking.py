@@ -20,11 +20,12 @@ from rules_core.questions.coherency import coherency
 from rules_core.questions.control import control
 from rules_core.questions.cover import cover
 from rules_core.questions.engagement import melee
+from rules_core.questions.garrison import garrison
 from rules_core.questions.hiding import hide
 from rules_core.questions.measure import distance, within
 from rules_core.questions.morale import rout
 from rules_core.questions.moves import route
-from rules_core.questions.placement import garrison, placement
+from rules_core.questions.placement import placement
 from rules_core.questions.reserves import arrival, landing
 from rules_core.questions.result import result
 from rules_core.questions.score import score

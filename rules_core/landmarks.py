@@ -8,9 +8,9 @@ import shapely
 from rules_core.answer import XY
 from rules_core.geometry import Geometry, polygons_in
 from rules_core.rulebook.mission import ControlRule
-from rules_core.scene import Landmark, Scene, Thing
+from rules_core.scene import Landmark, Scene
 from rules_core.schema import LONGEST_IN
-from rules_core.state import Miniature, Objective, Table
+from rules_core.state import Miniature, Objective, Table, Thing
 from rules_core.terrain import Terrain
 from rules_core.text import say
 from rules_core.validation import as_position, unknown

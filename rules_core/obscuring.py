@@ -5,8 +5,8 @@ import shapely
 from rules_core.answer import EPSILON_IN, Verdict, every, opposite, some
 from rules_core.geometry import gap_to, overhang
 from rules_core.regions import Part, inside
-from rules_core.scene import Scene, Thing
-from rules_core.state import Miniature
+from rules_core.scene import Scene
+from rules_core.state import Miniature, Thing
 from rules_core.terrain import Terrain
 
 

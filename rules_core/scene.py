@@ -9,10 +9,9 @@ import shapely
 
 from rules_core.answer import YES_OR_NO, Choice, Doubt, Verdict, at_most
 from rules_core.geometry import Array, Base, Geometry, farthest_gap, gap_between, polygon
-from rules_core.names import Names
-from rules_core.names import Thing as Thing
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.state import Miniature, TableState
+from rules_core.state import Miniature, TableState, Thing
+from rules_core.state_index import StateIndex
 from rules_core.terrain import Terrain
 from rules_core.text import Text, length, say
 
@@ -46,7 +45,7 @@ def is_down(model: Miniature) -> bool:
     return model.status in ("knocked_down", "stunned")
 
 
-class Scene(Names):
+class Scene(StateIndex):
     def __init__(self, state: TableState, rules: RuleSet) -> None:
         super().__init__(state, rules)
         self.on_table = [model for model in state.models if model.on_table]

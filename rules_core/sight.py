@@ -17,8 +17,8 @@ from rules_core.answer import EPSILON_IN, XY
 from rules_core.geometry import Array, Base, Geometry, bearing, gap_to, polygon, stepped
 from rules_core.obscuring import blocks, is_seen_over, surely_blocks, undetected
 from rules_core.regions import inside
-from rules_core.scene import Scene, Thing, is_down
-from rules_core.state import Miniature
+from rules_core.scene import Scene, is_down
+from rules_core.state import Miniature, Thing
 from rules_core.terrain import Terrain
 from rules_core.walls import STOREY_IN, body, pierced, wall_lines
 

@@ -188,6 +188,9 @@ class Objective(Tolerant):
         return self.name or re.sub(r"^o(?=\d+$)", "#", self.id)
 
 
+Thing = Miniature | Objective
+
+
 class Ruling(Tolerant):
     """How the players settled a doubt. It stands until one of its models moves."""
 

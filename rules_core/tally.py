@@ -39,7 +39,7 @@ def leads(tallies: Mapping[str, Tally], lead: float) -> dict[str, Verdict]:
     return verdicts
 
 
-def foremost(verdicts: Mapping[str, Verdict]) -> str | None:
+def sure_leader(verdicts: Mapping[str, Verdict]) -> str | None:
     """The side that surely leads, None if surely none does, and otherwise "too_close"."""
     for side, verdict in verdicts.items():
         if verdict == "yes":

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from rules_core.answer import Verdict, every, some
 from rules_core.landmarks import terrain_of
-from rules_core.questions.control import in_range
+from rules_core.questions.control import in_control_range
 from rules_core.regions import inside
 from rules_core.rulebook.cards import Counted
 from rules_core.scene import Scene
@@ -66,7 +66,7 @@ class Losses:
         objectives = [o for o in scene.state.objectives if not o.destroyed and roles.get(o.id, "central") == "central"]
         pieces = [terrain_of(scene, rule, objective) for objective in objectives]
         return some(
-            in_range(scene, rule, model, objective, piece)
+            in_control_range(scene, rule, model, objective, piece)
             for objective, piece in zip(objectives, pieces, strict=True)
             for model in standing
         )

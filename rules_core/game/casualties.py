@@ -10,8 +10,8 @@ from rules_core.game.game import Dice, Prompt
 from rules_core.game.referee import FAILED, PASSED, Referee, choice
 from rules_core.paths.mover import STOOD_UP
 from rules_core.questions.areas import area, used_marker
+from rules_core.questions.garrison import garrison
 from rules_core.questions.morale import rout
-from rules_core.questions.placement import garrison
 from rules_core.questions.reserves import arrival_problems
 from rules_core.state import STATUS_NAMES, Miniature
 from rules_core.text import Text, listed, say
@@ -28,7 +28,7 @@ def set_status(referee: Referee, action: SetStatus) -> None:
             "seule une figurine embarquée peut être dans un élément de décor ou un transport",
         )
     named = [referee.scene.model(name, anywhere=True) for name in dict.fromkeys(action.models)]
-    inside = passengers.shelter_called(referee.scene, action.inside, named) if action.inside else None
+    inside = passengers.container_called(referee.scene, action.inside, named) if action.inside else None
     models = [model for model in named if (model.status, model.inside) != (action.status, inside)]
     if not models:
         return

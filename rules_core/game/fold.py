@@ -7,7 +7,7 @@ from typing import Any
 from rules_core.errors import RulesError
 from rules_core.game.actions import Action, Undo, parse_action
 from rules_core.game.clocks import clock_after_undoing
-from rules_core.game.deciding import decide
+from rules_core.game.dispatch import carry_out
 from rules_core.game.game import Game
 from rules_core.game.record import Change, Document, Event, Patcher, differences, parse_event
 from rules_core.game.referee import Referee
@@ -36,7 +36,7 @@ def play(game: Game, action: Action | Mapping[str, Any], *, at: float) -> Game:
     if isinstance(action, Undo):
         return apply(game, _undoing(game, action, event))
     referee = Referee(game, at)
-    decide(referee, action)
+    carry_out(referee, action)
     changed = [name for name in _FIELDS if getattr(referee.game, name) is not getattr(game, name)]
     changes = differences(_document(game, changed), _document(referee.game, changed))
     return apply(game, event.but(news=tuple(referee.news), changes=tuple(changes)))

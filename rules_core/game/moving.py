@@ -11,11 +11,11 @@ from rules_core.game.markers import follow_moves
 from rules_core.game.move_kinds import kinds_of_move
 from rules_core.game.passengers import carry_along
 from rules_core.game.referee import Referee, choice
-from rules_core.questions.allowance import Mode, grounded
+from rules_core.questions.allowance import Mode, move_barred
 from rules_core.questions.move_limits import move_problems
 from rules_core.questions.moves import Route, route_between
+from rules_core.questions.placement import placement_problems
 from rules_core.questions.problems import Problem, fault
-from rules_core.questions.standing import placement_problems
 from rules_core.scene import Scene, margin_of
 from rules_core.state import Miniature, Place, TableState
 from rules_core.text import length, measured, say
@@ -90,7 +90,7 @@ def _put_back(table: TableState, starts: dict[str, Place], movers: set[str]) -> 
 
 
 def _broken_rules(opening: Scene, origin: Miniature, mode: Mode, end: tuple[float, float, float]) -> Iterator[Problem]:
-    if barred := grounded(opening, origin, mode):
+    if barred := move_barred(opening, origin, mode):
         yield fault("move", origin, barred)
     # Whom a model had to close in on depends on who had died by then, and casualties are often confirmed later.
     elif mode not in ("pile-in", "consolidate"):

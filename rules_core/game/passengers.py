@@ -16,7 +16,7 @@ from rules_core.validation import unknown
 LOST_WITH_IT = choice("lost", "Destroyed with it", "Détruite avec lui")
 
 
-def shelter_called(scene: Scene, name: str, models: Sequence[Miniature]) -> str:
+def container_called(scene: Scene, name: str, models: Sequence[Miniature]) -> str:
     """The id of a piece, or of a model that these can be inside."""
     pieces = [piece.id for piece in scene.state.terrain]
     if name in pieces:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from rules_core.answer import Choice, Doubt
-from rules_core.cards.census import Census
+from rules_core.cards.counting import CardCounter
 from rules_core.errors import RulesError
 from rules_core.game.game import Award, Dice, Game, PointsKind, Prompt
 from rules_core.rulebook.rule_set import RuleSet
@@ -38,7 +38,7 @@ class Referee:
         self.doing = ""  # the agenda item in hand
         self._made = 0
         self._scene = Scene(game.table, game.rules)
-        self._census: tuple[object, Census] | None = None
+        self._counter: tuple[object, CardCounter] | None = None
 
     @property
     def table(self) -> TableState:
@@ -54,14 +54,14 @@ class Referee:
             self._scene = Scene(self.table, self.rules)
         return self._scene
 
-    def census(self, as_the_turn_began: bool = False) -> Census:
+    def counter(self, as_the_turn_began: bool = False) -> CardCounter:
         """Of the table that is being judged. It is kept, since one tap may score a dozen cards on it."""
         game = self.game
         basis = game.table, game.held or {}, game.turn, as_the_turn_began
-        if self._census is None or self._census[0] != basis:
+        if self._counter is None or self._counter[0] != basis:
             table = game.judged_table.as_the_turn_began() if as_the_turn_began else game.judged_table
-            self._census = basis, Census(Scene(table, game.rules))
-        return self._census[1]
+            self._counter = basis, CardCounter(Scene(table, game.rules))
+        return self._counter[1]
 
     def set(self, **changes: Any) -> None:
         self.game = self.game.but(**changes)

@@ -3,7 +3,7 @@
 import json
 import math
 
-from rules_core.cards.reckoning import Claim, Reckoning
+from rules_core.cards.card_score import CardScore, Claim
 from rules_core.cards.timing import FOR_EVERYBODY, Checkpoint, awards_due, caps_on, is_tactical
 from rules_core.errors import RulesError
 from rules_core.game.actions import GivePoints, Reply
@@ -77,8 +77,8 @@ def propose_score(referee: Referee, _: str) -> None:
     # Whoever ends the turn from its first phase has played all of it since that phase really ended.
     rewound = turn.hurried and at == next(iter(game.rules.turns.phases))
     found = {
-        side: Reckoning(
-            referee.census(rewound),
+        side: CardScore(
+            referee.counter(rewound),
             side,
             at,
             awards_due(game.rules, side, name, _checkpoint(game, at)),
@@ -106,14 +106,14 @@ def propose_score(referee: Referee, _: str) -> None:
         _ask_to_confirm(referee, name, found, rewound)
 
 
-def _goes_without_asking(game: Game, side: str, name: str, found: Reckoning) -> bool:
+def _goes_without_asking(game: Game, side: str, name: str, found: CardScore) -> bool:
     """The answer to a claim is its confirmation. A drawn card is spent once it scores, so it may be kept for more."""
     cards = game.rules.mission.cards
     could_pay_more = cards and is_tactical(game.rules.mission, side, name) and found.points < (cards.tactical_cap or 0)
     return found.is_claimed or (game.auto_score and not could_pay_more)
 
 
-def _ask_for_claim(referee: Referee, side: str, name: str, found: Reckoning, claim: Claim) -> None:
+def _ask_for_claim(referee: Referee, side: str, name: str, found: CardScore, claim: Claim) -> None:
     title = referee.rules.mission.every_card[name].title
     referee.ask(
         Prompt(
@@ -141,7 +141,7 @@ def answer_claim(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
     referee.then(prompt.raised_by or "")
 
 
-def _ask_to_confirm(referee: Referee, name: str, found: dict[str, Reckoning], rewound: bool) -> None:
+def _ask_to_confirm(referee: Referee, name: str, found: dict[str, CardScore], rewound: bool) -> None:
     mission, (first, *others) = referee.rules.mission, found
     title, holdings = mission.every_card[name].title, found[first].holdings
     reasons = [] if name in mission.scoring else found[first].reasons

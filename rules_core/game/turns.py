@@ -76,7 +76,7 @@ def _open_the_record(referee: Referee) -> None:
     models = game.table.with_models_at(game.held or {}).models
     away = {m.id: m.status for m in models if not m.on_table}
     earlier = game.turn.away if game.turn else away
-    holdings = referee.census().holdings if mission.cards else ()
+    holdings = referee.counter().holdings if mission.cards else ()
     record = {
         "holders": {held.id: held.holder for held in holdings if held.holder},
         "places": {model.id: (model.x, model.y, model.z) for model in models if model.on_table},

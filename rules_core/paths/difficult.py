@@ -7,7 +7,7 @@ from rules_core.geometry import Array, Geometry, cross, norm, segments
 from rules_core.paths.mover import HAIR_IN
 
 
-class Difficult:
+class DifficultGround:
     def __init__(self, region: Geometry, slowdown: float) -> None:
         self.region, self.extra = region, slowdown - 1
         shapely.prepare(region)

@@ -7,23 +7,23 @@ import shapely
 from numpy.typing import NDArray
 
 from rules_core.geometry import Array, Geometry, cross, norm, polygons_in
-from rules_core.paths.course import Course, Storey
 from rules_core.paths.search import NUDGE_IN, TEST_PENALTY_IN, GraphSearch, Nodes
+from rules_core.paths.search_space import SearchSpace, Storey
 
 
-class Graph:
+class VisibilityGraph:
     """Node 0 is the start. With `near`, only the points close to that shape are kept."""
 
     def __init__(
-        self, course: Course, spacing: float, near: Geometry | None = None, *, whole_legs: bool = False
+        self, space: SearchSpace, spacing: float, near: Geometry | None = None, *, whole_legs: bool = False
     ) -> None:
-        self.course, self._near, self._whole_legs = course, near, whole_legs
+        self.space, self._near, self._whole_legs = space, near, whole_legs
         self._batches: list[tuple[Array, Array, Array, int, bool]] = []
         self._count = 0
         self._steps: list[tuple[int, int, float]] = []
         self._ledges: list[int] = []
-        self.add(np.array([course.start.xy]), course.index_of(course.start.level), keep=True)
-        for index, storey in enumerate(course.storeys):
+        self.add(np.array([space.start.xy]), space.index_of(space.start.level), keep=True)
+        for index, storey in enumerate(space.storeys):
             corners, before, after = _corners(storey.blocked)
             kept = self._wanted(corners)
             if whole_legs:
@@ -31,14 +31,14 @@ class Graph:
             self._append(corners[kept], before[kept], after[kept], index, goal=False)
             if storey.rim is not None:
                 self._add_steps(index, self._step_points(storey, spacing))
-        if not course.difficult.region.is_empty:
-            self.add(sampled(course.difficult.region.boundary, spacing), 0)
+        if not space.difficult.region.is_empty:
+            self.add(sampled(space.difficult.region.boundary, spacing), 0)
 
     def add(self, points: Array, storey: int, *, goal: bool = False, keep: bool = False) -> None:
         """Add those of the points that are free to stand on, and in scope."""
         if not keep:
             points = points[self._wanted(points, anywhere=goal and self._whole_legs)]
-            points = points[~shapely.intersects_xy(self.course.storeys[storey].blocked, points)]
+            points = points[~shapely.intersects_xy(self.space.storeys[storey].blocked, points)]
         self._append(points, np.zeros_like(points), np.zeros_like(points), storey, goal)
 
     def points_in(self, region: Geometry, storey: int) -> Array:
@@ -52,14 +52,14 @@ class Graph:
         return range(self._count - len(points), self._count)
 
     def _wanted(self, points: Array, anywhere: bool = False) -> NDArray[np.bool_]:
-        wanted = self.course.scope.least_via(points) <= self.course.scope.bound
+        wanted = self.space.scope.least_via(points) <= self.space.scope.bound
         if self._near is not None and not anywhere:
             wanted &= shapely.intersects_xy(self._near, points)
         return wanted
 
     def _step_points(self, storey: Storey, spacing: float) -> Array:
         """Where the model may climb on or off: along the rim, dead ahead, at ladders, and through a floor."""
-        scope, piece, mover = self.course.scope, storey.level.piece, self.course.ground.mover
+        scope, piece, mover = self.space.scope, storey.level.piece, self.space.ground.mover
         points = [sampled(storey.rim, spacing)]
         if math.isfinite(scope.radius):
             points.append(
@@ -74,7 +74,7 @@ class Graph:
         return np.asarray(found[~shapely.intersects_xy(storey.blocked, found)])
 
     def _add_steps(self, index: int, points: Array) -> None:
-        ground, storeys, zeros = self.course.ground, self.course.storeys, np.zeros_like(points)
+        ground, storeys, zeros = self.space.ground, self.space.storeys, np.zeros_like(points)
         here = self._append(points, zeros, zeros, index, goal=False)
         self._ledges += here
         level = storeys[index].level
@@ -106,7 +106,7 @@ class Graph:
             steps[:, 2],
             np.isin(np.arange(len(xy)), self._ledges),
         )
-        return GraphSearch(self.course, nodes, whole_legs=self._whole_legs)
+        return GraphSearch(self.space, nodes, whole_legs=self._whole_legs)
 
 
 def sampled(lines: Geometry, spacing: float) -> Array:

@@ -10,8 +10,8 @@ import shapely
 from rules_core.answer import XY
 from rules_core.geometry import Array, Base, Geometry, depth_in, norm, polygon
 from rules_core.paths.mover import HAIR_IN, Mover
-from rules_core.scene import Scene, Thing, are_enemies
-from rules_core.state import Miniature
+from rules_core.scene import Scene, are_enemies
+from rules_core.state import Miniature, Thing
 from rules_core.terrain import Terrain
 from rules_core.walls import STOREY_IN, barrier, body, wall_lines
 

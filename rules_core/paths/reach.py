@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 
 from rules_core.geometry import Array, Geometry, cross, norm, segments
-from rules_core.paths.course import Course
-from rules_core.paths.difficult import Difficult
-from rules_core.paths.graph import Graph
+from rules_core.paths.difficult import DifficultGround
+from rules_core.paths.graph import VisibilityGraph
 from rules_core.paths.ground import Ground, Level, Scope, Stance
 from rules_core.paths.search import GraphSearch, Indices
+from rules_core.paths.search_space import SearchSpace
 
 ROUGH_IN = 0.02
 SPACING_IN = 0.75
@@ -37,14 +37,14 @@ class Fans:
 
 
 def reachable(ground: Ground, start: Stance, budget: float) -> list[tuple[Level, Geometry]]:
-    course = Course(ground, Scope(start.xy, budget), [start], None)
-    search = Graph(course, SPACING_IN).search()
+    space = SearchSpace(ground, Scope(start.xy, budget), [start], None)
+    search = VisibilityGraph(space, SPACING_IN).search()
     search.run()
     regions = []
-    for index, storey in enumerate(course.storeys):
+    for index, storey in enumerate(space.storeys):
         walls = segments(shapely.orient_polygons(storey.blocked).boundary)
         walls = _cut_to(walls - start.xy, np.full(len(walls), budget + 1))[1] + start.xy
-        difficult = course.difficult if index == 0 and len(course.difficult.edges) else None
+        difficult = space.difficult if index == 0 and len(space.difficult.edges) else None
         nodes = np.flatnonzero((search.nodes.storey == index) & (search.cost < budget - ROUGH_IN))
         shapes = [
             shape
@@ -60,7 +60,7 @@ def reachable(ground: Ground, start: Stance, budget: float) -> list[tuple[Level,
     return regions
 
 
-def _fans(search: GraphSearch, nodes: Indices, difficult: Difficult | None) -> Fans:
+def _fans(search: GraphSearch, nodes: Indices, difficult: DifficultGround | None) -> Fans:
     """For each node that is of any use, the directions in which it reaches what the node before it can't."""
     known, parents = search.nodes, search.parent[nodes]
     origin, way_in = known.xy[nodes], known.xy[nodes] - known.xy[parents]
@@ -78,10 +78,10 @@ def _fans(search: GraphSearch, nodes: Indices, difficult: Difficult | None) -> F
     spread = np.where(landed, math.tau, np.where(corner, np.abs(turn) + OVERLAP_RAD, 1.2 * math.pi))
     first += np.arctan2(way_in[:, 1], way_in[:, 0])
     useful = landed | corner | on_edge
-    return Fans(origin[useful], search.course.scope.bound - search.cost[nodes[useful]], first[useful], spread[useful])
+    return Fans(origin[useful], search.space.scope.bound - search.cost[nodes[useful]], first[useful], spread[useful])
 
 
-def _swept(fans: Fans, walls: Array, difficult: Difficult | None) -> list[Geometry]:
+def _swept(fans: Fans, walls: Array, difficult: DifficultGround | None) -> list[Geometry]:
     """Each fan as a polygon, cut short by walls and slowed by difficult ground."""
     if not len(fans.origin):
         return []

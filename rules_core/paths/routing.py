@@ -10,10 +10,10 @@ import shapely
 from numpy.typing import NDArray
 
 from rules_core.geometry import Array, Geometry, cross, norm
-from rules_core.paths.course import Course
-from rules_core.paths.graph import Graph, sampled
+from rules_core.paths.graph import VisibilityGraph, sampled
 from rules_core.paths.ground import Ground, Level, Scope, Stance
 from rules_core.paths.mover import HAIR_IN
+from rules_core.paths.search_space import SearchSpace
 
 COARSE_IN, FINE_IN, GOAL_IN = 0.6, 0.06, 0.15
 # How much dearer than the straight line a route may be, in each widening of the search.
@@ -42,7 +42,7 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Itinerary:
+class CostedPath:
     spots: list[Stance]
     cost: float
 
@@ -51,7 +51,7 @@ def to_spot(spot: Stance) -> Goal:
     return Goal(spot, ideal=[spot])
 
 
-def cheapest(ground: Ground, start: Stance, goal: Goal, worth: float) -> Itinerary | None:
+def cheapest(ground: Ground, start: Stance, goal: Goal, worth: float) -> CostedPath | None:
     """The cheapest route, which is sure to be found if it costs `worth` or less.
 
     Most routes are nearly straight, so the search starts narrow. Past `worth` it goes on only while that is cheap,
@@ -68,17 +68,17 @@ def cheapest(ground: Ground, start: Stance, goal: Goal, worth: float) -> Itinera
         scope = Scope(start.xy, bound, goal.aim.xy, goal.radius)
         if bound > sure and ground.clutter(scope) > MOST_CLUTTER:
             break
-        course = Course(ground, scope, [start, goal.aim], levels)
-        if trail := _search(Graph(course, COARSE_IN), goal, GOAL_IN):
-            trail = _polished(course, goal, trail)
+        space = SearchSpace(ground, scope, [start, goal.aim], levels)
+        if trail := _search(VisibilityGraph(space, COARSE_IN), goal, GOAL_IN):
+            trail = _polished(space, goal, trail)
             whole_legs = ground.mover.rule.rounding == "legs"
-            return trail if whole_legs else Itinerary(trail.spots, sum(leg_costs(course, trail.spots)))
+            return trail if whole_legs else CostedPath(trail.spots, sum(leg_costs(space, trail.spots)))
     return None
 
 
-def _search(graph: Graph, goal: Goal, spacing: float) -> Itinerary | None:
-    course = graph.course
-    storeys = {storey.level: (index, storey) for index, storey in enumerate(course.storeys)}
+def _search(graph: VisibilityGraph, goal: Goal, spacing: float) -> CostedPath | None:
+    space = graph.space
+    storeys = {storey.level: (index, storey) for index, storey in enumerate(space.storeys)}
     for spot in goal.ideal:
         if spot.level in storeys:
             graph.add(np.array([spot.xy]), storeys[spot.level][0], goal=True)
@@ -95,7 +95,7 @@ def _search(graph: Graph, goal: Goal, spacing: float) -> Itinerary | None:
             graph.add(points[target.accepts(points)] if target.accepts else points, index, goal=True)
     search = graph.search()
     end = search.cheapest_goal()
-    return None if end is None else Itinerary(search.trail(end), float(search.cost[end]))
+    return None if end is None else CostedPath(search.trail(end), float(search.cost[end]))
 
 
 def _wedged(region: Geometry, blocked: Geometry) -> Array:
@@ -108,43 +108,43 @@ def _wedged(region: Geometry, blocked: Geometry) -> Array:
     return np.asarray(shapely.get_coordinates(ends))
 
 
-def _polished(course: Course, goal: Goal, trail: Itinerary) -> Itinerary:
+def _polished(space: SearchSpace, goal: Goal, trail: CostedPath) -> CostedPath:
     """Search again close to a route, with the edges of difficult ground and of floors sampled finely."""
-    whole_legs = course.ground.mover.rule.rounding == "legs"
+    whole_legs = space.ground.mover.rule.rounding == "legs"
     path = shapely.LineString([spot.xy for spot in trail.spots])
     changes_level = len({spot.level for spot in trail.spots}) > 1
     if whole_legs:
-        return _in_whole_legs(course, goal, trail, path)
-    if not (changes_level or course.difficult.region.dwithin(path, COARSE_IN)):
+        return _in_whole_legs(space, goal, trail, path)
+    if not (changes_level or space.difficult.region.dwithin(path, COARSE_IN)):
         return trail
     # Only where it bends, or crosses into difficult ground, is there anything to gain.
     crossings = (
-        shapely.get_coordinates(path.intersection(course.difficult.region.boundary))
-        if len(course.difficult.edges)
+        shapely.get_coordinates(path.intersection(space.difficult.region.boundary))
+        if len(space.difficult.edges)
         else np.empty((0, 2))
     )
     near = shapely.multipoints(np.vstack([shapely.get_coordinates(path)[1:], crossings])).buffer(
         0.7 * COARSE_IN, quad_segs=2
     )
-    return _search(Graph(course.within(trail.cost + 1e-6), FINE_IN, near), goal, FINE_IN) or trail
+    return _search(VisibilityGraph(space.within(trail.cost + 1e-6), FINE_IN, near), goal, FINE_IN) or trail
 
 
-def _in_whole_legs(course: Course, goal: Goal, trail: Itinerary, path: Geometry) -> Itinerary:
+def _in_whole_legs(space: SearchSpace, goal: Goal, trail: CostedPath, path: Geometry) -> CostedPath:
     """When each straight leg rounds up, few long legs that swing wide of a corner beat many that hug it."""
-    costs = leg_costs(course, trail.spots)
-    if not len(course.difficult.edges):
+    costs = leg_costs(space, trail.spots)
+    if not len(space.difficult.edges):
         rises = [b.level.z - a.level.z for a, b in itertools.pairwise(trail.spots)]
-        costs = [*straight_legs(path), *map(course.ground.mover.effort, rises)]
+        costs = [*straight_legs(path), *map(space.ground.mover.effort, rises)]
     rounded = sum(math.ceil(cost - 1e-6) for cost in costs)
     if rounded <= math.ceil(trail.cost - 1e-6):
-        return Itinerary(trail.spots, rounded)
-    scope = Scope(course.scope.start, min(rounded, trail.cost + 6) + 0.01, goal.aim.xy, goal.radius)
-    wider = Course(course.ground, scope, [course.start, goal.aim], [spot.level for spot in trail.spots])
-    graph = Graph(wider, COARSE_IN, path.buffer(2), whole_legs=True)
+        return CostedPath(trail.spots, rounded)
+    scope = Scope(space.scope.start, min(rounded, trail.cost + 6) + 0.01, goal.aim.xy, goal.radius)
+    wider = SearchSpace(space.ground, scope, [space.start, goal.aim], [spot.level for spot in trail.spots])
+    graph = VisibilityGraph(wider, COARSE_IN, path.buffer(2), whole_legs=True)
     for index in range(len(wider.storeys)):
         graph.add(_turning_points(shapely.get_coordinates(path)), index)
     found = _search(graph, goal, GOAL_IN)
-    return Itinerary(found.spots, round(found.cost)) if found else Itinerary(trail.spots, rounded)
+    return CostedPath(found.spots, round(found.cost)) if found else CostedPath(trail.spots, rounded)
 
 
 def straight_legs(plan: Geometry) -> list[float]:
@@ -166,11 +166,11 @@ def _turning_points(points: Array) -> Array:
     return np.vstack([meetings, whole.reshape(-1, 2)])
 
 
-def leg_costs(course: Course, spots: list[Stance]) -> list[float]:
+def leg_costs(space: SearchSpace, spots: list[Stance]) -> list[float]:
     costs = []
     for a, b in itertools.pairwise(spots):
-        if a.level is b.level is course.ground.table:
-            costs.append(float(course.difficult.costs(np.array([a.xy]), np.array([b.xy]))[0]))
+        if a.level is b.level is space.ground.table:
+            costs.append(float(space.difficult.costs(np.array([a.xy]), np.array([b.xy]))[0]))
         else:
-            costs.append(math.dist(a.xy, b.xy) + course.ground.mover.effort(b.level.z - a.level.z))
+            costs.append(math.dist(a.xy, b.xy) + space.ground.mover.effort(b.level.z - a.level.z))
     return costs

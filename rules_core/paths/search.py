@@ -7,8 +7,8 @@ import shapely
 from numpy.typing import NDArray
 
 from rules_core.geometry import Array, Geometry, cross
-from rules_core.paths.course import Course
 from rules_core.paths.ground import Stance
+from rules_core.paths.search_space import SearchSpace
 
 Indices = NDArray[np.intp]
 
@@ -37,12 +37,12 @@ class Nodes:
 
 
 class GraphSearch:
-    def __init__(self, course: Course, nodes: Nodes, *, whole_legs: bool = False) -> None:
-        self.course, self.nodes, self._whole_legs = course, nodes, whole_legs
+    def __init__(self, space: SearchSpace, nodes: Nodes, *, whole_legs: bool = False) -> None:
+        self.space, self.nodes, self._whole_legs = space, nodes, whole_legs
         self.cost, self.parent = np.full(len(nodes.xy), np.inf), np.full(len(nodes.xy), -1)
-        self._to_go = np.where(nodes.is_goal, 0, course.scope.still_to_go(nodes.xy))
+        self._to_go = np.where(nodes.is_goal, 0, space.scope.still_to_go(nodes.xy))
         # The most that each node is still worth reaching for, and the promise of those that wait to be expanded.
-        self._limit, self._queue = course.scope.bound - self._to_go, np.full(len(nodes.xy), np.inf)
+        self._limit, self._queue = space.scope.bound - self._to_go, np.full(len(nodes.xy), np.inf)
         self.cost[0], self._limit[0], self._queue[0] = 0, -1, self._to_go[0]
 
     def cheapest_goal(self) -> int | None:
@@ -63,7 +63,7 @@ class GraphSearch:
             for storey in np.unique(nodes.storey[batch]):
                 sources = batch[nodes.storey[batch] == storey]
                 self._walk(sources, storey)
-                if storey and self.course.ground.mover.rule.jump_gaps:
+                if storey and self.space.ground.mover.rule.jump_gaps:
                     self._jump(sources[nodes.is_ledge[sources]], storey)
             if len(nodes.steps):
                 taken = np.bincount(batch, minlength=len(self.cost))[nodes.steps[:, 0]] > 0
@@ -92,14 +92,14 @@ class GraphSearch:
             taut = hands >= -3 * NUDGE_IN * costs
             sources, targets, costs, offsets = sources[taut], targets[taut], costs[taut], offsets[taut]
         if not storey:
-            costs = self.course.difficult.costs(nodes.xy[sources], nodes.xy[targets])
+            costs = self.space.difficult.costs(nodes.xy[sources], nodes.xy[targets])
         if self._whole_legs:
             costs = np.ceil(costs - 1e-6) + 1e-6 * costs
-        self._relax(sources, targets, costs, self.course.storeys[storey].blocked)
+        self._relax(sources, targets, costs, self.space.storeys[storey].blocked)
 
     def _jump(self, sources: Indices, storey: int) -> None:
         """Leap across a gap, to a ledge that is no higher."""
-        nodes, mover, storeys = self.nodes, self.course.ground.mover, self.course.storeys
+        nodes, mover, storeys = self.nodes, self.space.ground.mover, self.space.storeys
         sources, targets, across = self._pairs(sources, np.flatnonzero(nodes.is_ledge & (nodes.storey != storey)))
         if not len(sources):
             return
@@ -133,5 +133,5 @@ class GraphSearch:
         order = [node]
         while self.parent[order[-1]] >= 0:
             order.append(int(self.parent[order[-1]]))
-        xy, storeys = self.nodes.xy.tolist(), self.course.storeys
+        xy, storeys = self.nodes.xy.tolist(), self.space.storeys
         return [Stance((xy[n][0], xy[n][1]), storeys[self.nodes.storey[n]].level) for n in reversed(order)]

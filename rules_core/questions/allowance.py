@@ -30,14 +30,14 @@ DEDICATED_TRANSPORT = "dedicated-transport"
 
 def allowance(scene: Scene, model: Miniature, mode: Mode) -> float:
     """The most that a model can cover, on the best roll."""
-    if grounded(scene, model, mode):
+    if move_barred(scene, model, mode):
         return 0
     if model.status == "knocked_down":
         return scene.rules.movement.crawl or 0
     return _unhindered(scene, model, mode) / (scene.rules.movement.difficult if is_rising(scene, model) else 1)
 
 
-def grounded(scene: Scene, model: Miniature, mode: Mode) -> Text | None:
+def move_barred(scene: Scene, model: Miniature, mode: Mode) -> Text | None:
     """Why a model may not make such a move at all."""
     names = {"m": model.label, "what": VERBS[mode]}
     if model.status == "stunned" or (model.status == "knocked_down" and mode != "move"):

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from rules_core.answer import EPSILON_IN
 from rules_core.geometry import Array, Base, Geometry, bearing, gap_between, stepped
 from rules_core.paths.ground import Level, Stance
-from rules_core.paths.journey import Journey
 from rules_core.paths.mover import HAIR_IN, Mover
+from rules_core.paths.planner import RoutePlanner
 from rules_core.paths.routing import Goal, Target
 from rules_core.questions.engagement import touching
 from rules_core.scene import are_enemies, are_friends
@@ -22,10 +22,10 @@ from rules_core.walls import STOREY_IN, barrier, body
 class Approach:
     """The places in which a charge may end: engaged with the target, or touching a friend who is."""
 
-    def __init__(self, journey: Journey, target: Miniature) -> None:
-        self.journey, self.scene, self.ground, self.target = journey, journey.scene, journey.ground, target
+    def __init__(self, planner: RoutePlanner, target: Miniature) -> None:
+        self.planner, self.scene, self.ground, self.target = planner, planner.scene, planner.ground, target
         # The base ends in its true shape, even where waypoints let it pivot on the way.
-        self.mover = Mover(self.scene, journey.model, journey.gait)
+        self.mover = Mover(self.scene, planner.model, planner.gait)
         self.level = self.ground.level_at(self.scene.base(target), target.z)
         friends = (
             self.scene.near(target, self.scene.rules.engagement.contact) if self.scene.rules.charge.supporting else []
@@ -33,11 +33,11 @@ class Approach:
         self.helpers = [
             m
             for m in friends
-            if m is not journey.model and are_friends(journey.model, m) and touching(self.scene, m, target) == "yes"
+            if m is not planner.model and are_friends(planner.model, m) and touching(self.scene, m, target) == "yes"
         ]
 
     def touches_target(self, xy: tuple[float, float]) -> bool:
-        return gap_between(Base.of(self.journey.model.moved_to(*xy)), self.scene.base(self.target)).inches < 0.01
+        return gap_between(Base.of(self.planner.model.moved_to(*xy)), self.scene.base(self.target)).inches < 0.01
 
     def goal(self) -> Goal:
         base = self.scene.base(self.target)
@@ -90,13 +90,13 @@ class Approach:
                 yield level, math.sqrt(max(rule.across**2 - rise**2, 0))
 
     def _straight_end(self, reach: float) -> tuple[float, float]:
-        start = self.journey.last_stop.xy
-        gap = gap_between(Base.of(self.journey.model.moved_to(*start)), self.scene.base(self.target))
+        start = self.planner.last_stop.xy
+        gap = gap_between(Base.of(self.planner.model.moved_to(*start)), self.scene.base(self.target))
         return stepped(start, bearing(gap.start, gap.end), max(gap.inches - reach, 0))
 
     def _taken(self, level: Level, radius: float) -> Geometry:
         """Where a move may pass but not end: on another base, in a wall, or overhanging a floor."""
-        scene, me, size = self.scene, self.journey.model, self.mover.base.outer_radius
+        scene, me, size = self.scene, self.planner.model, self.mover.base.outer_radius
         nearby = scene.around(self.target.x, self.target.y, radius + size)
         passed = [m for m in nearby if m is not me and (not are_enemies(me, m) or self.mover.passes_through(m))]
         airborne = self.mover.gait.airborne
@@ -114,7 +114,7 @@ class Approach:
         return shapely.union_all(parts).difference(own_place) if parts else shapely.Polygon()
 
     def _sight_blockers(self, level: Level) -> Geometry:
-        eye = min(level.z + self.journey.model.height, self.target.z + self.target.height)
+        eye = min(level.z + self.planner.model.height, self.target.z + self.target.height)
         return shapely.union_all([barrier(piece, level.z) for piece in self.scene.terrain if piece.height >= eye])
 
     def _line_test(self, shape: Geometry, *, crossing: bool) -> Callable[[Array], NDArray[np.bool_]]:

@@ -11,8 +11,8 @@ from rules_core.errors import RulesError
 from rules_core.geometry import drawn, line, stepped
 from rules_core.landmarks import things_called
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.scene import Scene, Thing, margin_of
-from rules_core.state import MM_PER_INCH, Miniature, TableState
+from rules_core.scene import Scene, margin_of
+from rules_core.state import MM_PER_INCH, Miniature, TableState, Thing
 from rules_core.text import Text, say
 
 Facing = Literal["front", "flank", "rear"]

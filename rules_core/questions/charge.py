@@ -7,8 +7,8 @@ from functools import cache
 from rules_core.answer import EPSILON_IN, Choice, Verdict, every
 from rules_core.errors import RulesError
 from rules_core.geometry import gap_between
-from rules_core.paths.journey import Journey, Routed
 from rules_core.paths.mover import Gait
+from rules_core.paths.planner import Routed, RoutePlanner
 from rules_core.questions.allowance import allowance, gaits, may_be_offered_a_climb
 from rules_core.questions.approach import Approach
 from rules_core.questions.charge_limits import charge_barred, charge_targets
@@ -71,7 +71,7 @@ def charge(state: TableState, rules: RuleSet, a: str, b: str, *, via: Waypoints 
     charger, target = ({m.id: m for m in (*chargers, *targets)}[name or ""] for name in (found.charger, found.target))
     if len(found.path) == 2 or not may_be_offered_a_climb(scene, charger, allowance(scene, charger, "charge")):
         return found
-    return with_climb(found, _charged(Journey(scene, charger, via, Gait(over_walls=True)), target, nearest))
+    return with_climb(found, _judged_charge(RoutePlanner(scene, charger, via, Gait(over_walls=True)), target, nearest))
 
 
 def _best_charge(
@@ -91,17 +91,17 @@ def _best_charge(
                 more = say(" Another model may have a shorter way.", " Une autre figurine a peut-être plus court.")
                 return best.but(upper_bound=True, reason=best.reason + more)
         for gait in gaits(scene, charger, "charge", target.z):
-            found.append(_charged(Journey(scene, charger, via, gait), target, nearest))
+            found.append(_judged_charge(RoutePlanner(scene, charger, via, gait), target, nearest))
     return shortest(found)
 
 
-def _charged(journey: Journey, target: Miniature, nearest: Pair) -> Charge:
+def _judged_charge(planner: RoutePlanner, target: Miniature, nearest: Pair) -> Charge:
     """The range for declaring it is measured between the `nearest` models of the two units."""
-    scene, rules, charger = journey.scene, journey.scene.rules, journey.model
-    approach = Approach(journey, target)
+    scene, rules, charger = planner.scene, planner.scene.rules, planner.model
+    approach = Approach(planner, target)
     most = allowance(scene, charger, "charge")
-    must_land = journey.gait.airborne or rules.charge.ends_within is not None or not rules.engagement.up
-    routed = journey.to(approach.goal(), target.z if must_land else None, most)
+    must_land = planner.gait.airborne or rules.charge.ends_within is not None or not rules.engagement.up
+    routed = planner.to(approach.goal(), target.z if must_land else None, most)
     found = Charge(**dict(routed), charger=charger.id, target=target.id)
     scene.take_doubts()
     if found.inches is None:

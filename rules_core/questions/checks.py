@@ -4,19 +4,11 @@ import itertools
 from collections.abc import Iterator
 from typing import Literal
 
-from rules_core.geometry import (
-    Geometry,
-    drawn,
-    farthest_gap,
-    gap_between,
-    gap_to,
-    overhang,
-    polygon,
-)
+from rules_core.geometry import Geometry, drawn, farthest_gap, gap_between, gap_to, overhang, polygon
 from rules_core.questions.layout import objective_problems, terrain_problems
+from rules_core.questions.placement import placement_problems
 from rules_core.questions.problems import Checked, Problem, excess, report
-from rules_core.questions.standing import placement_problems
-from rules_core.questions.unit_points import table_centre
+from rules_core.questions.victory_points import table_centre
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, margin_of
 from rules_core.setting_up import default_sides, zone_of

@@ -16,7 +16,7 @@ from rules_core.scene import Scene
 from rules_core.schema import Frozen
 from rules_core.sight import look
 from rules_core.state import Miniature, Objective, TableState
-from rules_core.tally import Tally, foremost, leads
+from rules_core.tally import Tally, leads, sure_leader
 from rules_core.terrain import Terrain
 from rules_core.text import Text, joined, length, say
 
@@ -95,7 +95,7 @@ def _holding(scene: Scene, rule: ControlRule, objective: Objective) -> Holding:
     counted: list[str] = []
     for unit, near in _units_near(scene, rule, objective, piece).items():
         side = scene.units[unit].side
-        verdicts = {model.id: in_range(scene, rule, model, objective, piece) for model in near}
+        verdicts = {model.id: in_control_range(scene, rule, model, objective, piece) for model in near}
         if rule.one_for_each_unit and set(verdicts.values()) != {"no"}:
             contests = _contests(scene, rule, unit, objective)
             verdicts = {name: every([verdict, contests]) for name, verdict in verdicts.items()}
@@ -146,7 +146,7 @@ def _contests(scene: Scene, rule: ControlRule, unit: str, objective: Objective) 
     reached = [
         other
         for other, piece in ((o, terrain_of(scene, rule, o)) for o in scene.state.objectives if not o.destroyed)
-        if any(in_range(scene, rule, model, other, piece) != "no" for model in models)
+        if any(in_control_range(scene, rule, model, other, piece) != "no" for model in models)
     ]
     if len(reached) < 2:
         return "yes"
@@ -170,7 +170,9 @@ def _units_near(
     return units
 
 
-def in_range(scene: Scene, rule: ControlRule, model: Miniature, objective: Objective, piece: Terrain | None) -> Verdict:
+def in_control_range(
+    scene: Scene, rule: ControlRule, model: Miniature, objective: Objective, piece: Terrain | None
+) -> Verdict:
     wholly = rule.counts == "wholly"
     if piece:
         part: Part = "wholly" if wholly else "centre" if rule.in_terrain == "centre" else "base"
@@ -227,7 +229,7 @@ def _judged(
     doubts: Iterable[Doubt],
     note: Text | None = None,
 ) -> Holding:
-    holder = foremost(claims)
+    holder = sure_leader(claims)
     if holder == TOO_CLOSE:
         who = say("too close to call", "trop juste pour trancher")
     else:

@@ -8,7 +8,7 @@ from rules_core.answer import EPSILON_IN, Ruled, Verdict, every, opposite, some
 from rules_core.errors import RulesError
 from rules_core.geometry import drawn, line
 from rules_core.landmarks import shooters_called
-from rules_core.questions.shelter import Grant, Shelter
+from rules_core.questions.cover_sources import CoverSources, Grant
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, is_down
 from rules_core.state import Miniature, TableState
@@ -43,14 +43,14 @@ class Cover(Ruled):
 
 @dataclass
 class LineOfFire:
-    shelter: Shelter
+    sources: CoverSources
     shooter: Miniature
     target: Miniature
 
     def __post_init__(self) -> None:
-        self.scene, self.rules = self.shelter.scene, self.shelter.scene.rules
-        self.view = self.shelter.view(self.shooter.id, self.target.id)
-        self.grants = self.shelter.grants(self.shooter, self.target)
+        self.scene, self.rules = self.sources.scene, self.sources.scene.rules
+        self.view = self.sources.view(self.shooter.id, self.target.id)
+        self.grants = self.sources.grants(self.shooter, self.target)
         self.sure = [grant for grant in self.grants if grant.verdict == "yes"]
         self.pieces: list[Terrain] = list({grant.piece.id: grant.piece for grant in self.sure}.values())
         self.lies_low = is_down(self.target) and self.rules.downed.open_save is not None
@@ -59,7 +59,7 @@ class LineOfFire:
 
     def _save(self, grant: Grant | None) -> int:
         """From one piece, or in the open."""
-        save, downed = (self.shelter.save_of(grant.piece) if grant else None), self.rules.downed
+        save, downed = (self.sources.save_of(grant.piece) if grant else None), self.rules.downed
         if not is_down(self.target):
             return save or NO_SAVE
         return max(2, save - downed.cover_bonus) if save else downed.open_save or NO_SAVE
@@ -103,7 +103,7 @@ class LineOfFire:
     def gone_to_ground_save(self) -> int | None:
         if not (bonus := self.rules.terrain.cover.go_to_ground):
             return None
-        saves = [self._save(g) - (g.rule.go_to_ground or bonus) for g in self.sure if self.shelter.save_of(g.piece)]
+        saves = [self._save(g) - (g.rule.go_to_ground or bonus) for g in self.sure if self.sources.save_of(g.piece)]
         return max(2, min([self._save(None) - bonus, *saves]))
 
     @cached_property
@@ -111,7 +111,7 @@ class LineOfFire:
         above, rule, unit = (
             self.rules.terrain.sight.plunging_above,
             self.rules.terrain.sight.plunging,
-            self.shelter.unit,
+            self.sources.unit,
         )
         if above is None or any(model.has_any(rule.never) for model in (self.shooter, *unit)):
             return False
@@ -134,8 +134,8 @@ def cover(state: TableState, rules: RuleSet, shooter: str, target: str) -> Cover
             "la figurine « {model} » ne peut pas se prendre pour cible",
             model=shooter,
         )
-    shelter = Shelter(scene, shooters, targets[0].unit_id)
-    shots = [LineOfFire(shelter, one, other) for one in shooters for other in targets]
+    sources = CoverSources(scene, shooters, targets[0].unit_id)
+    shots = [LineOfFire(sources, one, other) for one in shooters for other in targets]
     best, valid = min(shots, key=lambda shot: shot.rank), [shot for shot in shots if shot.valid]
     seen, exposed = {shot.target.id for shot in valid}, {shot.target.id for shot in valid if not shot.covered}
     able = {shot.shooter.id for shot in valid}

@@ -7,17 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from rules_core.geometry import (
-    Geometry,
-    bearing,
-    drawn,
-    line,
-    norm,
-    overhang,
-    polygon,
-    segments,
-    stepped,
-)
+from rules_core.geometry import Geometry, bearing, drawn, line, norm, overhang, polygon, segments, stepped
 from rules_core.landmarks import terrain_of
 from rules_core.questions.problems import CheckName, Problem, excess
 from rules_core.scene import Scene, margin_of

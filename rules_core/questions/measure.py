@@ -13,9 +13,9 @@ from rules_core.landmarks import things_called
 from rules_core.regions import models_needed, unit_counts
 from rules_core.rulebook.mission import Counts
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.scene import Landmark, Scene, Thing, margin_of, rise_between
+from rules_core.scene import Landmark, Scene, margin_of, rise_between
 from rules_core.schema import Inches, Share
-from rules_core.state import TableState
+from rules_core.state import TableState, Thing
 from rules_core.text import length, measured, say, verdict_word
 from rules_core.validation import in_range
 

@@ -10,9 +10,9 @@ from rules_core.questions.allowance import VERBS, Mode
 from rules_core.questions.engagement import foes_of, touching
 from rules_core.questions.measure import closest_pair
 from rules_core.questions.problems import Problem, fault
-from rules_core.questions.reserves import crowding
-from rules_core.scene import Scene, Thing, are_enemies, margin_of
-from rules_core.state import Miniature
+from rules_core.questions.reserves import enemies_too_near
+from rules_core.scene import Scene, are_enemies, margin_of
+from rules_core.state import Miniature, Thing
 from rules_core.text import Text, say
 from rules_core.walls import STOREY_IN, barrier
 
@@ -48,7 +48,7 @@ def move_problems(scene: Scene, model: Miniature, mode: Mode, end: tuple[float, 
     if mode in ("pile-in", "consolidate"):
         yield from _closing_in(scene, after, model, moved, mode)
     elif mode == "scout":
-        yield from crowding(after, moved, rule.scouts_clear, "move")
+        yield from enemies_too_near(after, moved, rule.scouts_clear, "move")
     elif mode == "charge":
         yield from [fault("move", model, forgone)] if (forgone := charge_forgone(scene, model)) else []
     elif rule.fall_back:

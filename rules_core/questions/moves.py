@@ -7,10 +7,10 @@ from typing import TypeVar
 import shapely
 
 from rules_core.answer import EPSILON_IN, Verdict, at_most, every
-from rules_core.paths.journey import Journey, Routed
 from rules_core.paths.mover import Gait
+from rules_core.paths.planner import Routed, RoutePlanner
 from rules_core.paths.routing import straight_legs, to_spot
-from rules_core.questions.allowance import Mode, allowance, gaits, grounded, may_be_offered_a_climb
+from rules_core.questions.allowance import Mode, allowance, gaits, may_be_offered_a_climb, move_barred
 from rules_core.questions.move_limits import move_problems
 from rules_core.questions.problems import Problem, fault
 from rules_core.rulebook.rule_set import RuleSet
@@ -45,11 +45,11 @@ def route(
     scene = Scene(state, rules)
     mover = scene.model(model)
     if inches is not None:
-        return _offering(
+        return _best_route(
             scene, mover, to, via, in_range(say("inches", "la distance en pouces"), inches, most=200), 0, mode
         )
-    found = _offering(scene, mover, to, via, allowance(scene, mover, mode), 0, mode)
-    barred = grounded(scene, mover, mode)
+    found = _best_route(scene, mover, to, via, allowance(scene, mover, mode), 0, mode)
+    barred = move_barred(scene, mover, mode)
     problems = [fault("move", mover, barred)] if barred else list(move_problems(scene, mover, mode, as_position(to)))
     if not problems:
         return found
@@ -82,7 +82,7 @@ def route_between(
     mode: Mode = "move",
 ) -> Route:
     """The way that a model which is now at a point must have gone. `sigma` is the error of that point."""
-    found = _offering(scene, model, to, via, allowed, sigma, mode)
+    found = _best_route(scene, model, to, via, allowed, sigma, mode)
     return found.by_climbing if found.verdict == "no" and found.by_climbing else found.but(by_climbing=None)
 
 
@@ -98,20 +98,20 @@ def with_climb(found: Found, over: Found) -> Found:
     return found.but(by_climbing=over, reason=reason, shapes=(*found.shapes, *over.shapes))
 
 
-def _offering(
+def _best_route(
     scene: Scene, model: Miniature, to: Position, via: Sequence[Position], allowed: float, sigma: float, mode: Mode
 ) -> Route:
     ways = gaits(scene, model, mode, as_position(to)[2])
-    found = shortest(_travelled(Journey(scene, model, via, gait), to, allowed, sigma) for gait in ways)
+    found = shortest(_judged_route(RoutePlanner(scene, model, via, gait), to, allowed, sigma) for gait in ways)
     if len(found.path) == 2 or not may_be_offered_a_climb(scene, model, allowed):
         return found
-    return with_climb(found, _travelled(Journey(scene, model, via, Gait(over_walls=True)), to, allowed, sigma))
+    return with_climb(found, _judged_route(RoutePlanner(scene, model, via, Gait(over_walls=True)), to, allowed, sigma))
 
 
-def _travelled(journey: Journey, to: Position, allowed: float, sigma: float) -> Route:
-    scene, model = journey.scene, journey.model
-    found = journey.to(
-        to_spot(journey.spot(to, sigma)), to[2] if len(to) > 2 else 0 if journey.gait.airborne else None, allowed
+def _judged_route(planner: RoutePlanner, to: Position, allowed: float, sigma: float) -> Route:
+    scene, model = planner.scene, planner.model
+    found = planner.to(
+        to_spot(planner.spot(to, sigma)), to[2] if len(to) > 2 else 0 if planner.gait.airborne else None, allowed
     )
     if found.inches is None:
         return Route(**dict(found), allowed=allowed)

@@ -1,18 +1,25 @@
-"""Whether a model may be where it is: on the table, on a floor or inside a building."""
+"""Where a base may stand: on the table, clear of walls, and on a floor that it is allowed on."""
 
-from rules_core.errors import RulesError
-from rules_core.questions.problems import Checked, Problem, report
-from rules_core.questions.standing import placement_problems
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from rules_core.answer import XY
+from rules_core.geometry import Base, Geometry, gap_to, overhang, polygon
+from rules_core.questions.problems import Checked, Problem, excess, report
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.scene import Scene
-from rules_core.state import TableState
-from rules_core.text import listed, say
+from rules_core.scene import Scene, margin_of
+from rules_core.state import Miniature, TableState
+from rules_core.terrain import Terrain
+from rules_core.text import say
+from rules_core.walls import STOREY_IN, barrier
 
-
-class Garrison(Checked):
-    models: tuple[str, ...]
-    armour: int | None
-    firers: int | None
+# Bases are pushed up against walls and edges all the time, so only more than this is worth a word.
+SLACK_IN = 0.05
+# A unit is set down on a grid this fine, within this reach of the point asked for, which may be this far out.
+GRID_IN, SPREAD_IN, MISS_IN = 0.2, 12.0, 1.0
 
 
 def placement(state: TableState, rules: RuleSet, model: str) -> Checked:
@@ -24,55 +31,92 @@ def placement(state: TableState, rules: RuleSet, model: str) -> Checked:
     )
 
 
-def garrison(state: TableState, rules: RuleSet, terrain: str) -> Garrison:
-    """Who is inside a building, whether they may be, and how many of them can fire."""
-    scene = Scene(state, rules)
-    piece, rule = scene.piece(terrain), rules.terrain.garrison
-    if rule is None:
-        raise RulesError(
-            "{rules} has no rule for holding buildings",
-            "{rules} n'a pas de règle pour occuper les bâtiments",
-            rules=rules.name,
-        )
-    models = [model for model in state.models if model.status == "embarked" and model.inside == piece.id]
-    faults = []
-    least, most = rule.armour.get(piece.kind, (None, None))
-    if least is None or most is None or piece.destroyed:
-        faults.append(say("{t} can't be garrisoned.", "{t} ne peut pas être occupé.", t=piece.label))
-    elif piece.armour and not least <= piece.armour <= most:
-        faults.append(
-            say(
-                "The armour of {t} must be {a} to {b}.",
-                "Le blindage de {t} va de {a} à {b}.",
+def placement_problems(scene: Scene, model: Miniature) -> Iterator[Problem]:
+    base = scene.base(model)
+
+    def beyond(inches: float, en: str, fr: str, piece: Terrain | None = None) -> Iterator[Problem]:
+        if inches > SLACK_IN + margin_of(model):
+            what = say(en, fr, m=model.label, t=piece.label if piece else "")
+            yield from excess("placement", [model.id], inches, what, shapes=base.drawn("fault"))
+
+    yield from beyond(
+        overhang(scene.table_top, base), "{m} is over the table's edge", "{m} dépasse du bord de la table"
+    )
+    for piece in scene.terrain:
+        if gap_to(scene.footprint(piece), base) > 1 and not piece.walls:
+            continue
+        tall = piece.height - model.z >= STOREY_IN
+        solid = barrier(piece, model.z) if tall else None
+        if piece.has("impassable") and model.z < STOREY_IN / 2 and solid is None:
+            solid = scene.footprint(piece)
+        if solid is not None and not solid.is_empty:
+            yield from beyond(_overlap(solid, base), "{m} is in a wall of {t}", "{m} est dans un mur de {t}", piece)
+        if piece.has("unstable") and model.z >= STOREY_IN / 2 and gap_to(scene.footprint(piece), base) < 0:
+            reason = say(
+                "{t} is too unstable for {m}.", "{t} est trop instable pour {m}.", m=model.label, t=piece.label
+            )
+            yield Problem(check="placement", ids=(model.id,), reason=reason, shapes=base.drawn("fault"))
+        barred = piece.has("impassable") and not (tall or scene.rules.terrain.stand_on_impassable)
+        if barred and model.z >= STOREY_IN / 2 and shapely.intersects_xy(scene.footprint(piece), model.x, model.y):
+            reason = say(
+                "{m} may not stand on {t}, which is impassable.",
+                "{m} ne peut pas se tenir sur {t}, infranchissable.",
+                m=model.label,
                 t=piece.label,
-                a=least,
-                b=most,
             )
-        )
-    if barred := [model.label for model in models if rule.keyword not in model.keywords]:
-        faults.append(
-            say(
-                "Only {k} may enter, not {who}.",
-                "Seul le type {k} peut entrer, pas {who}.",
-                k=rule.keyword,
-                who=listed(barred),
-            )
-        )
-    if bulky := [model.label for model in models if model.has_any(rule.never_enter) and model.label not in barred]:
-        faults.append(say("{who} may not enter a building.", "{who} : interdit dans un bâtiment.", who=listed(bulky)))
-    if (
-        len({scene.host(m.unit_id) for m in models if rule.joiners not in m.keywords}) > 1
-        or len({m.side for m in models}) > 1
-    ):
-        faults.append(
-            say(
-                "{t} holds one unit and its characters.", "{t} n'abrite qu'une unité et ses personnages.", t=piece.label
-            )
-        )
-    firers = None if piece.fire_points is None else min(len(models), piece.fire_points * rule.firers_per_point)
-    summary = say("Inside {t}: {who}.", "Dans {t} : {who}.", t=piece.label, who=listed(model.label for model in models))
-    if firers is not None:
-        summary += say(" {n} may fire.", " {n} peuvent tirer.", n=firers)
-    found = report((Problem(check="garrison", ids=(piece.id,), reason=fault) for fault in faults), summary)
-    armour = piece.armour or (least if least == most else None)
-    return Garrison(**dict(found), models=tuple(model.id for model in models), armour=armour, firers=firers)
+            yield Problem(check="placement", ids=(model.id,), reason=reason, shapes=base.drawn("fault"))
+        floors = [
+            polygon(floor.outline)
+            for floor in piece.floors
+            if model.z >= STOREY_IN and abs(floor.height - model.z) < STOREY_IN / 2
+        ]
+        if floors and gap_to(floor := shapely.union_all(floors), base) < 0:
+            rule = scene.rules.terrain
+            if rule.upstairs and not model.has_any(rule.upstairs):
+                reason = say("{m} may not stand upstairs.", "{m} ne peut pas se tenir à l'étage.", m=model.label)
+                yield Problem(check="placement", ids=(model.id,), reason=reason, shapes=base.drawn("fault"))
+            elif not rule.overhang:
+                yield from beyond(
+                    overhang(floor, base), "{m} overhangs a floor of {t}", "{m} dépasse d'un étage de {t}", piece
+                )
+
+
+def standing_room(scene: Scene, region: Geometry, model: Miniature) -> Geometry:
+    """The part of a region in which a model's base fits, clear of walls and of other bases."""
+    taken = [
+        scene.base(other).grown(quarter_steps=4)
+        for other in scene.on_table
+        if other.unit_id != model.unit_id and other.z < STOREY_IN
+    ]
+    for piece in scene.terrain:
+        solid = barrier(piece, 0) if piece.height >= STOREY_IN else None
+        if solid is not None or piece.has("impassable"):
+            taken.append(scene.footprint(piece) if solid is None else solid.buffer(0.01, quad_segs=1))
+    free = (region & scene.table_top) - shapely.union_all([shapely.Polygon(), *taken])
+    radius = max(scene.base(model).inner_radius - 0.01, 0)
+    return (free.buffer(-radius).buffer(radius) & free).simplify(0.005)
+
+
+def places_round(scene: Scene, room: Geometry, models: Sequence[Miniature], at: XY) -> dict[str, XY]:
+    """Places for all of the models in a region, huddled round a point of it. Empty if they don't all fit."""
+    if not room.dwithin(shapely.Point(at), MISS_IN):
+        return {}
+    steps = np.arange(-SPREAD_IN, SPREAD_IN, GRID_IN)
+    spots = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) + at
+    spots = spots[np.argsort(np.hypot(*(spots - at).T), kind="stable")]
+    gaps, places = np.full(len(spots), np.inf), {}
+    fits: dict[float, NDArray[np.bool_]] = {}
+    for model in sorted(models, key=lambda model: -scene.base(model).outer_radius):
+        radius = scene.base(model).outer_radius + SLACK_IN
+        if radius not in fits:
+            fits[radius] = shapely.contains_xy(room.buffer(-radius), *spots.T)
+        if not (free := fits[radius] & (gaps >= radius)).any():
+            return {}
+        x, y = spots[free.argmax()]
+        places[model.id] = round(float(x), 3), round(float(y), 3)
+        gaps = np.minimum(gaps, np.hypot(*(spots - (x, y)).T) - radius)
+    return places
+
+
+def _overlap(solid: Geometry, base: Base) -> float:
+    return -gap_to(solid if solid.area else solid.buffer(0.001), base)

@@ -8,8 +8,8 @@ from pydantic import Field
 from rules_core.answer import XY, Ruled
 from rules_core.geometry import Geometry, drawn, gap_between, gap_to, overhang
 from rules_core.landmarks import edges
+from rules_core.questions.placement import placement_problems, places_round, standing_room
 from rules_core.questions.problems import Checked, CheckName, Problem, excess, fault, report
-from rules_core.questions.standing import packed, placement_problems, standing_room
 from rules_core.rulebook.mission import Ingress
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, are_enemies, margin_of
@@ -93,7 +93,7 @@ class _Arrival:
         scene, model, base = self.scene, self.model, self.scene.base(self.model)
         too_early = list(self.too_early(self.rule.first_round))
         yield from too_early
-        yield from crowding(scene, model, self.rule.clear_of_enemies, "reserves")
+        yield from enemies_too_near(scene, model, self.rule.clear_of_enemies, "reserves")
         if self.rule.in_zone and self.own_zone is not None:
             what = say("{m} is outside its side's zone", "{m} sort de la zone de son camp", m=model.label)
             yield from excess(
@@ -104,7 +104,7 @@ class _Arrival:
         yield from placement_problems(scene, model)
 
 
-def crowding(scene: Scene, model: Miniature, clear: float, check: CheckName) -> Iterator[Problem]:
+def enemies_too_near(scene: Scene, model: Miniature, clear: float, check: CheckName) -> Iterator[Problem]:
     """A problem for each enemy that is not more than `clear` away, across the table."""
     for enemy in scene.enemies_near(model, clear) if clear else ():
         short = clear - gap_between(scene.base(model), scene.base(enemy)).inches
@@ -189,7 +189,9 @@ def landing(
     places: dict[str, XY] = {}
     if at is not None:
         spot, waiting = as_position(at)[:2], [each for each in models if each.status == "reserve"]
-        places = packed(scene, region, waiting, spot) or packed(scene, region | besides.buffer(0.02), waiting, spot)
+        places = places_round(scene, region, waiting, spot) or places_round(
+            scene, region | besides.buffer(0.02), waiting, spot
+        )
     return Landing(
         verdict="yes" if share or more else "no",
         share=share,

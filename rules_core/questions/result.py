@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from rules_core.answer import TOO_CLOSE, Answer, Doubt
 from rules_core.questions.campaign import campaign_points, device_of
 from rules_core.questions.control import distinct, holdings
-from rules_core.questions.unit_points import victory_point_tallies
+from rules_core.questions.victory_points import victory_point_tallies
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
 from rules_core.state import TableState
-from rules_core.tally import Tally, foremost, leads
+from rules_core.tally import Tally, leads, sure_leader
 from rules_core.text import Text, joined, say
 
 DRAW = "draw"
@@ -67,7 +67,7 @@ def _sentence(scene: Scene, outcome: _Outcome) -> Text:
 def _by_lead(
     scene: Scene, tallies: Mapping[str, Tally], lead: float, measure: Text, doubts: tuple[Doubt, ...] = ()
 ) -> _Outcome:
-    winner = foremost(leads(tallies, lead)) or DRAW
+    winner = sure_leader(leads(tallies, lead)) or DRAW
     totals = joined((joined([scene.side_name(side), tally.text]) for side, tally in tallies.items()), ", ")
     why = say("{measure}: {totals}", "{measure} : {totals}", measure=measure, totals=totals if tallies else "0")
     if lead > 1:

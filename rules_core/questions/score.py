@@ -3,8 +3,8 @@
 import math
 
 from rules_core.answer import Answer
-from rules_core.cards.census import Census
-from rules_core.cards.reckoning import Claim, Reckoning
+from rules_core.cards.card_score import CardScore, Claim
+from rules_core.cards.counting import CardCounter
 from rules_core.cards.timing import Checkpoint, awards_due, caps_on
 from rules_core.errors import RulesError
 from rules_core.questions.control import distinct
@@ -58,9 +58,9 @@ def score(
             mission=mission.name,
         )
     now = Checkpoint("game" if at == "battle" else at, round, turn_of or side)
-    census, claims = Census(scene), state.turn.claims if state.turn else {}
+    counter, claims = CardCounter(scene), state.turn.claims if state.turn else {}
     found = [
-        Reckoning(census, side, now.at, awards_due(rules, side, name, now), _room(rules, side, name), claims, pick)
+        CardScore(counter, side, now.at, awards_due(rules, side, name, now), _room(rules, side, name), claims, pick)
         for name in names
     ]
     points, most = sum(each.points for each in found), sum(each.most for each in found)

@@ -5,7 +5,7 @@ from functools import cache
 from rules_core.answer import Answer, Verdict
 from rules_core.geometry import line
 from rules_core.questions.cover import LineOfFire
-from rules_core.questions.shelter import Shelter
+from rules_core.questions.cover_sources import CoverSources
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, are_enemies
 from rules_core.schema import Inches
@@ -28,11 +28,11 @@ def targets(state: TableState, rules: RuleSet, shooter: str, *, inches: Inches |
     model = scene.model(shooter)
     limit = None if inches is None else in_range(say("inches", "la distance en pouces"), inches)
     enemies = sorted((m for m in scene.on_table if are_enemies(model, m)), key=lambda m: scene.inches(model, m))
-    shelter = cache(lambda unit: Shelter(scene, [model], unit))
+    sources = cache(lambda unit: CoverSources(scene, [model], unit))
     sure, covered, doubtful = [], [], []
     for enemy in enemies:
         reach: Verdict = "yes" if limit is None else scene.within(model, enemy, limit)
-        if reach == "no" or (shot := LineOfFire(shelter(enemy.unit_id), model, enemy)).may_target == "no":
+        if reach == "no" or (shot := LineOfFire(sources(enemy.unit_id), model, enemy)).may_target == "no":
             continue
         if reach == shot.may_target == "yes":
             sure.append(enemy)

@@ -9,7 +9,7 @@ from rules_core.geometry import Geometry, drawn
 from rules_core.paths.ground import Ground, Level, Stance
 from rules_core.paths.mover import Mover
 from rules_core.paths.reach import ROUGH_IN, reachable
-from rules_core.questions.allowance import VERBS, Mode, allowance, gaits, grounded
+from rules_core.questions.allowance import VERBS, Mode, allowance, gaits, move_barred
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
 from rules_core.schema import Frozen, Inches
@@ -62,7 +62,7 @@ def threat(state: TableState, rules: RuleSet, model: str, mode: Mode = "move", i
         what=VERBS[mode],
         r=length(budget),
     )
-    if inches is None and (barred := grounded(scene, standing, mode)):
+    if inches is None and (barred := move_barred(scene, standing, mode)):
         reason = barred
     elif mode in ("pile-in", "consolidate") and rules.fight_moves.towards != "anywhere":
         reason += say(" It must close in as it does.", " Il doit se rapprocher ce faisant.")

@@ -9,8 +9,8 @@ from rules_core.answer import XY, opposite, some
 from rules_core.errors import RulesError
 from rules_core.geometry import drawn, farthest_gap
 from rules_core.questions.engagement import foes_of
+from rules_core.questions.placement import placement_problems, places_round, standing_room
 from rules_core.questions.problems import Checked, Problem, excess, fault, report
-from rules_core.questions.standing import packed, placement_problems, standing_room
 from rules_core.rulebook.moving import Transports
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, are_friends, margin_of
@@ -164,7 +164,9 @@ def disembark(
     found = report(problems, all_clear)
     found = _boarding(scene, found.but(shapes=(*drawn("area", room), *found.shapes)), models, carrier)
     aboard = [model for model in models if model.status == "embarked"]
-    return Disembarking(**dict(found), places={} if at is None else packed(scene, room, aboard, as_position(at)[:2]))
+    return Disembarking(
+        **dict(found), places={} if at is None else places_round(scene, room, aboard, as_position(at)[:2])
+    )
 
 
 def _set_down_problems(scene: Scene, model: Miniature, carrier: Miniature, reach: float) -> Iterator[Problem]:

@@ -24,7 +24,7 @@ class Grant(NamedTuple):
     verdict: Verdict
 
 
-class Shelter:
+class CoverSources:
     """One unit shooting at another. Models are named by their ids, and each look is taken once."""
 
     def __init__(self, scene: Scene, shooters: list[Miniature], target_unit: str) -> None:

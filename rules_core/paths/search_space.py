@@ -7,7 +7,7 @@ from typing import Self
 import shapely
 
 from rules_core.geometry import Geometry
-from rules_core.paths.difficult import Difficult
+from rules_core.paths.difficult import DifficultGround
 from rules_core.paths.ground import Ground, Level, Scope, Stance
 from rules_core.paths.mover import HAIR_IN
 
@@ -22,12 +22,12 @@ class Storey:
     rim: Geometry | None
 
 
-class Course:
+class SearchSpace:
     """The storeys and the difficult ground within a scope."""
 
     def __init__(self, ground: Ground, scope: Scope, ends: list[Stance], goal_levels: list[Level] | None) -> None:
         self.ground, self.scope, self.start = ground, scope, ends[0]
-        self.difficult = Difficult(ground.difficult(scope), ground.mover.slowdown)
+        self.difficult = DifficultGround(ground.difficult(scope), ground.mover.slowdown)
         self.storeys = []
         for level in ground.levels(scope, self.start.level, goal_levels):
             blocked = solid = ground.obstacles(level, scope, ends)
@@ -40,7 +40,7 @@ class Course:
             self.storeys.append(Storey(level, blocked, solid, rim))
 
     def within(self, bound: float) -> Self:
-        """The same course, for a search that has a route of this cost to beat."""
+        """The same, for a search that has a route of this cost to beat."""
         narrower = copy.copy(self)
         narrower.scope = replace(self.scope, bound=bound)
         return narrower

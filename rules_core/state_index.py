@@ -6,15 +6,13 @@ from functools import cached_property
 
 from rules_core.errors import RulesError
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.state import STATUS_NAMES, Miniature, Objective, TableState, Unit
+from rules_core.state import STATUS_NAMES, Miniature, TableState, Thing, Unit
 from rules_core.terrain import Terrain
 from rules_core.text import Text, say
 from rules_core.validation import unknown
 
-Thing = Miniature | Objective
 
-
-class Names:
+class StateIndex:
     def __init__(self, state: TableState, rules: RuleSet) -> None:
         self.state, self.rules = state, rules
 

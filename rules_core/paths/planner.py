@@ -13,7 +13,7 @@ from rules_core.geometry import Base, line
 from rules_core.paths.air import through_the_air
 from rules_core.paths.ground import Ground, Stance
 from rules_core.paths.mover import ON_FOOT, Gait, Mover
-from rules_core.paths.routing import Goal, Itinerary, cheapest, to_spot
+from rules_core.paths.routing import CostedPath, Goal, cheapest, to_spot
 from rules_core.rulebook.moving import Flight, Movement
 from rules_core.scene import Scene
 from rules_core.schema import Frozen, Position
@@ -52,8 +52,8 @@ class Routed(Ruled):
 
 
 @dataclass
-class Journey:
-    """A model setting out, by way of a player's waypoints if there are any."""
+class RoutePlanner:
+    """Routes from where one model stands, by way of a player's waypoints if there are any."""
 
     scene: Scene
     model: Miniature
@@ -84,7 +84,7 @@ class Journey:
             if leg is None:
                 return Routed(verdict="no", upper_bound=self._might_be_beaten, reason=self._no_way(worth))
             spots, cost = [*spots, *leg.spots[1:]], cost + leg.cost
-        return self._described(Itinerary(spots, cost), end_z)
+        return self._described(CostedPath(spots, cost), end_z)
 
     @property
     def _might_be_beaten(self) -> bool:
@@ -101,7 +101,7 @@ class Journey:
             reason += say(" If it fits by turning, give waypoints.", " S'il passe en pivotant, donnez des étapes.")
         return reason
 
-    def _described(self, trail: Itinerary, end_z: float | None) -> Routed:
+    def _described(self, trail: CostedPath, end_z: float | None) -> Routed:
         ground, cost = self.ground, trail.cost
         path = [(*spot.xy, spot.level.z) for spot in trail.spots]
         # Hills are part of the table top, so their height comes in only here, as an even slope.

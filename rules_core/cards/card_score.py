@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rules_core.answer import YES_OR_NO, Choice, Doubt, Verdict
-from rules_core.cards.census import Census, Headcount
+from rules_core.cards.counting import CardCounter, CountRange
 from rules_core.cards.phrases import bounds_in_words, counted_in_words
 from rules_core.questions.control import Holding, distinct
 from rules_core.rulebook.cards import Condition, Counted, Payout
@@ -23,7 +23,7 @@ class Claim(Frozen):
 
 
 @dataclass
-class Earning:
+class PayoutRange:
     """One award of a card. Nothing is counted past a condition that fails. The `unsettled` counts leave it open."""
 
     award: Payout
@@ -34,12 +34,12 @@ class Earning:
     unsettled: list[Counted] = field(default_factory=list)
 
 
-class Reckoning:
+class CardScore:
     """`room` is what the caps leave. `claims` are answers already given, and `pick` is what the card was drawn for."""
 
     def __init__(
         self,
-        census: Census,
+        counter: CardCounter,
         side: str,
         at: str,
         awards: Sequence[Payout],
@@ -47,48 +47,48 @@ class Reckoning:
         claims: Mapping[str, int],
         pick: str | None = None,
     ) -> None:
-        self._census, self._side, self._at, self._claims, self._pick = census, side, at, claims, pick
+        self._counter, self._side, self._at, self._claims, self._pick = counter, side, at, claims, pick
         self.is_claimed = self._counts_objectives = False
-        self._earnings = [self._earning(award) for award in awards]
-        tiers: dict[object, list[Earning]] = {}
-        for index, earning in enumerate(self._earnings):
-            tiers.setdefault(earning.award.tier or index, []).append(earning)
-        best = {tier: max(earnings, key=lambda each: each.least) for tier, earnings in tiers.items()}
-        self._paid = [earning for earning in best.values() if earning.least]
-        self.uncapped = sum(earning.least for earning in self._paid)
+        self._payouts = [self._payout(award) for award in awards]
+        tiers: dict[object, list[PayoutRange]] = {}
+        for index, payout in enumerate(self._payouts):
+            tiers.setdefault(payout.award.tier or index, []).append(payout)
+        best = {tier: max(payouts, key=lambda each: each.least) for tier, payouts in tiers.items()}
+        self._paid = [payout for payout in best.values() if payout.least]
+        self.uncapped = sum(payout.least for payout in self._paid)
         self.points = min(room, self.uncapped)
-        self.most = min(room, sum(max(each.most for each in earnings) for earnings in tiers.values()))
+        self.most = min(room, sum(max(each.most for each in payouts) for payouts in tiers.values()))
         self._unsettled = [
             what
-            for tier, earnings in tiers.items()
-            for earning in earnings
-            if self.most > self.points and earning.most > best[tier].least
-            for what in earning.unsettled
+            for tier, payouts in tiers.items()
+            for payout in payouts
+            if self.most > self.points and payout.most > best[tier].least
+            for what in payout.unsettled
         ]
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
         """The measurements that could change the points."""
-        return distinct(doubt for what in self._unsettled for doubt in self._headcount(what).doubts)
+        return distinct(doubt for what in self._unsettled for doubt in self._count(what).doubts)
 
     @property
     def claims(self) -> tuple[Claim, ...]:
-        found = (self._claim(what) for what in self._unsettled if not self._headcount(what).doubts)
+        found = (self._claim(what) for what in self._unsettled if not self._count(what).doubts)
         return tuple({claim.key: claim for claim in found}.values())
 
     @property
     def holdings(self) -> list[Holding]:
-        return self._census.holdings if self._counts_objectives else []
+        return self._counter.holdings if self._counts_objectives else []
 
     @property
     def reasons(self) -> list[Text]:
         """A line for each award."""
         lines = []
-        for earning in self._earnings:
-            why = joined(list(self._workings(earning)) or [say("always", "toujours")], say("; ", " ; "))
-            if earning.least and not any(earning is paid for paid in self._paid):
+        for payout in self._payouts:
+            why = joined(list(self._explanation(payout)) or [say("always", "toujours")], say("; ", " ; "))
+            if payout.least and not any(payout is paid for paid in self._paid):
                 why += say(", but only the best of these pays", ", mais seul le meilleur palier compte")
-            lines.append(say("+{n} · {why}.", "+{n} · {why}.", n=Tally(earning.least, earning.most).text, why=why))
+            lines.append(say("+{n} · {why}.", "+{n} · {why}.", n=Tally(payout.least, payout.most).text, why=why))
         return lines
 
     @property
@@ -97,51 +97,51 @@ class Reckoning:
 
         def paid_for(award: Payout) -> Text:
             if award.each:
-                return _times(counted_in_words(award.each), self._headcount(award.each).least)
+                return _times(counted_in_words(award.each), self._count(award.each).least)
             return listed(self._in_brief(condition) for condition in award.when)
 
-        told = (earning for earning in self._paid if earning.tried or earning.each)
+        told = (payout for payout in self._paid if payout.tried or payout.each)
         lines = [say("{n} for {what}", "{n} pour {what}", n=each.least, what=paid_for(each.award)) for each in told]
         return joined(lines, say("; ", " ; "))
 
     def _in_brief(self, condition: Condition) -> Text:
-        what, found = counted_in_words(condition), self._headcount(condition).least
+        what, found = counted_in_words(condition), self._count(condition).least
         if condition.more_than:
-            other = self._headcount(condition.more_than).most
+            other = self._count(condition.more_than).most
             return say("{what}, {n} against {other}", "{what}, {n} contre {other}", n=found, what=what, other=other)
         return what if _is_yes_or_no(condition) else _times(what, found)
 
-    def _earning(self, award: Payout) -> Earning:
-        earning, verdicts = Earning(award), []
+    def _payout(self, award: Payout) -> PayoutRange:
+        payout, verdicts = PayoutRange(award), []
         for condition in award.when:
-            earning.tried.append(condition)
+            payout.tried.append(condition)
             verdicts.append(self._met(condition))
             if verdicts[-1] == "no":
-                return earning
-        found = self._headcount(award.each) if award.each else Headcount(1, 1)
+                return payout
+        found = self._count(award.each) if award.each else CountRange(1, 1)
         doubtful = [each for each, verdict in zip(award.when, verdicts, strict=True) if verdict == "too_close"]
         counts = [*(what for each in doubtful for what in (each, each.more_than)), award.each]
-        earning.each = award.each
-        earning.unsettled = [what for what in counts if what and self._headcount(what).is_open]
+        payout.each = award.each
+        payout.unsettled = [what for what in counts if what and self._count(what).is_open]
         cap = math.inf if award.cap is None else award.cap
-        earning.least = 0 if doubtful else min(cap, award.points * found.least)
-        earning.most = min(cap, award.points * found.most)
-        return earning
+        payout.least = 0 if doubtful else min(cap, award.points * found.least)
+        payout.most = min(cap, award.points * found.most)
+        return payout
 
     def _met(self, condition: Condition) -> Verdict:
-        found, most = self._headcount(condition), math.inf if condition.at_most is None else condition.at_most
+        found, most = self._count(condition), math.inf if condition.at_most is None else condition.at_most
         surely = condition.fewest <= found.least and found.most <= most
         possibly = condition.fewest <= found.most and found.least <= most
         if condition.more_than:
-            other = self._headcount(condition.more_than)
+            other = self._count(condition.more_than)
             surely, possibly = surely and found.least > other.most, possibly and found.most > other.least
         return "yes" if surely else "too_close" if possibly else "no"
 
-    def _workings(self, earning: Earning) -> Iterator[Text]:
-        if earning.each:
-            what = self._told(earning.each)
-            yield say("{n} each for {what}", "{n} chacun pour {what}", n=earning.award.points, what=what)
-        for condition in earning.tried:
+    def _explanation(self, payout: PayoutRange) -> Iterator[Text]:
+        if payout.each:
+            what = self._told(payout.each)
+            yield say("{n} each for {what}", "{n} chacun pour {what}", n=payout.award.points, what=what)
+        for condition in payout.tried:
             told = self._told(condition)
             if condition.more_than:
                 other = self._told(condition.more_than)
@@ -150,17 +150,17 @@ class Reckoning:
                 told += say(", needing {n}", ", il en faut {n}", n=bounds_in_words(condition))
             yield told
 
-    def _headcount(self, what: Counted) -> Headcount:
-        found = self._census.count(what, self._side, self._pick)
+    def _count(self, what: Counted) -> CountRange:
+        found = self._counter.count(what, self._side, self._pick)
         self._counts_objectives |= what.count == "objectives"
         if not found.is_open or (claimed := self._claims.get(self._key(what))) is None:
             return found
         self.is_claimed = True
         claimed = min(max(claimed, found.least), found.most)
-        return Headcount(claimed, claimed)
+        return CountRange(claimed, claimed)
 
     def _told(self, what: Counted) -> Text:
-        found = self._headcount(what)
+        found = self._count(what)
         number = Tally(found.least, found.most).text
         if what.count == "claim" and found.is_open:
             number = say("to be claimed", "à déclarer")
@@ -173,7 +173,7 @@ class Reckoning:
         return f"{self._side}|{self._at}|{counted_in_words(what)}"
 
     def _claim(self, what: Counted) -> Claim:
-        found, words = self._headcount(what), counted_in_words(what)
+        found, words = self._count(what), counted_in_words(what)
         if _is_yes_or_no(what):
             yes, no = YES_OR_NO
             return Claim(

@@ -27,8 +27,8 @@ _CENTRE, _EDGE = say("the centre", "le centre"), say("the table's edge", "le bor
 class TablePart:
     """A named part of the table. Most bases are so far in or out that their centres tell, and those go in one batch."""
 
-    def __init__(self, where: "Whereabouts", name: Text, shape: Geometry) -> None:
-        self.scene, self._where, self.name, self.shape = where.scene, where, name, shape
+    def __init__(self, locations: "Locations", name: Text, shape: Geometry) -> None:
+        self.scene, self._locations, self.name, self.shape = locations.scene, locations, name, shape
 
     @cached_property
     def _overhanging(self) -> Geometry:
@@ -53,7 +53,7 @@ class TablePart:
             depth = self._depths[model.id]
             if (-depth if wholly else depth) > margin_of(model):
                 return decisive
-            if abs(depth) <= self._where.reaches[model.id]:
+            if abs(depth) <= self._locations.reaches[model.id]:
                 near.append(model)
         if wholly:
             return every(inside(self.scene, model, self._overhanging, self.name, "wholly") for model in near)
@@ -65,7 +65,7 @@ class TablePart:
         return bool(self._overhanging.covers(shape) if wholly else self.shape.intersects(shape))
 
 
-class Whereabouts:
+class Locations:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._parts: dict[tuple[Ground, str], TablePart] = {}

@@ -177,7 +177,7 @@ _WRONG_STAGE = {
 }
 
 
-def decide(referee: Referee, action: Action) -> None:
+def carry_out(referee: Referee, action: Action) -> None:
     _play_on(referee)  # an undo may have taken back the moment for which moves were held
     before = referee.game
     if _STAGE_NEEDED.get(action.type, before.stage) != before.stage:

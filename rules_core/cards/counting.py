@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules_core.answer import TOO_CLOSE, Doubt, Verdict, every, opposite, some
+from rules_core.cards.locations import EDGES, Locations
 from rules_core.cards.losses import Losses
-from rules_core.cards.whereabouts import EDGES, Whereabouts
 from rules_core.questions.control import Holding, distinct, holdings
 from rules_core.rulebook.cards import Counted
 from rules_core.scene import Scene
@@ -25,7 +25,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Headcount:
+class CountRange:
     least: int
     most: int
     names: tuple[Text | str, ...] = ()
@@ -36,24 +36,24 @@ class Headcount:
         return self.least < self.most
 
 
-class Census:
+class CardCounter:
     """One for all the cards that are scored on one table, since they share most of their measurements."""
 
     def __init__(self, scene: Scene) -> None:
-        self.scene, self._where, self._losses = scene, Whereabouts(scene), Losses(scene)
-        self._known: dict[tuple[object, ...], Headcount] = {}
+        self.scene, self._locations, self._losses = scene, Locations(scene), Losses(scene)
+        self._known: dict[tuple[object, ...], CountRange] = {}
 
     @cached_property
     def holdings(self) -> list[Holding]:
         return holdings(self.scene)
 
-    def count(self, what: Counted, side: str, pick: str | None) -> Headcount:
+    def count(self, what: Counted, side: str, pick: str | None) -> CountRange:
         if what.count == "claim":
-            return Headcount(0, what.up_to)
+            return CountRange(0, what.up_to)
         key = (side, pick, *(getattr(what, name) for name in Counted.model_fields))
         if key not in self._known:
             found = [each for each in self._candidates(what, side, pick) if each.verdict != "no"]
-            self._known[key] = Headcount(
+            self._known[key] = CountRange(
                 least=sum(each.verdict == "yes" for each in found),
                 most=min(len(found), 1) if what.picked else len(found),
                 names=tuple(each.name for each in found),
@@ -94,7 +94,7 @@ class Census:
 
     def _objectives(self, what: Counted, side: str, sides: list[str], pick: str | None) -> Iterator[Candidate]:
         state = self.scene.state
-        roles = self._where.standings(side) if what.role or what.but_not else {}
+        roles = self._locations.standings(side) if what.role or what.but_not else {}
         objectives = {objective.id: objective for objective in state.objectives}
         for held in self.holdings:
             role, objective = roles.get(held.id), objectives.get(held.id)
@@ -108,25 +108,25 @@ class Census:
                 verdicts.append(_sure(held.id == pick) if pick else "too_close")
             for ground, wanted in ((what.inside, True), (what.outside, False)):
                 if ground and objective:
-                    is_in = self._where.ground(ground, side).holds_objective(objective, what.wholly and wanted)
+                    is_in = self._locations.ground(ground, side).holds_objective(objective, what.wholly and wanted)
                     verdicts.append(_sure(is_in == wanted))
             yield Candidate(objective.label if objective else held.id, every(verdicts), held.doubts)
 
     def _placed(self, unit: str, models: list[Miniature], what: Counted, side: str) -> Candidate:
         """Whether a unit is where a count wants it."""
-        where = self._where
+        locations = self._locations
 
         def verdicts() -> Iterator[Verdict]:
             if what.near_centre is not None:
-                yield where.near_centre(models, what.near_centre)
+                yield locations.near_centre(models, what.near_centre)
             if what.clear_of_centre is not None:
-                yield opposite(where.near_centre(models, what.clear_of_centre))
+                yield opposite(locations.near_centre(models, what.clear_of_centre))
             if what.near_edge is not None:
-                yield where.near_edge(models, what.near_edge)
+                yield locations.near_edge(models, what.near_edge)
             if what.inside:
-                yield where.ground(what.inside, side).holds(models, what.wholly)
+                yield locations.ground(what.inside, side).holds(models, what.wholly)
             if what.outside:
-                yield opposite(where.ground(what.outside, side).holds(models, wholly=False))
+                yield opposite(locations.ground(what.outside, side).holds(models, wholly=False))
 
         parts = []
         for verdict in verdicts():
@@ -136,7 +136,7 @@ class Census:
         return _all_of(self._name(unit), parts)
 
     def _quarters(self, units: dict[str, list[Miniature]], placed: dict[str, Candidate]) -> Iterator[Candidate]:
-        for name, quarter in self._where.quarters.items():
+        for name, quarter in self._locations.quarters.items():
             there = []
             for unit, each in placed.items():
                 if (
@@ -155,7 +155,7 @@ class Census:
             {
                 unit: found
                 for unit, models in units.items()
-                if (found := self._measured(self._where.near_edge(models, inches, [edge]))).verdict != "no"
+                if (found := self._measured(self._locations.near_edge(models, inches, [edge]))).verdict != "no"
             }
             for edge in EDGES
         ]
