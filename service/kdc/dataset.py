@@ -1,5 +1,8 @@
 """Loading the package's records, and comparing names as it does."""
 
+import json
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
 Record = dict[str, Any]
@@ -7,11 +10,16 @@ Record = dict[str, Any]
 _HYPHENS = dict.fromkeys(range(0x2010, 0x2016), "-")
 
 
+@cache
 def records(collection: str) -> list[Record]:
-    """One of the package's collections, such as "units". The records are shared: never change them."""
-    from wh40kdc.data import raw_data
+    """One of the package's collections, such as "units". The records are shared: never change them.
 
-    return raw_data()[collection]
+    The package's `raw_data` parses all 11 MB of its file, of which a list needs a fifth. Its version is pinned, and a
+    test compares the two.
+    """
+    bundle, key = files("wh40kdc").joinpath("_bundle.json").read_bytes(), f'"{collection}":'.encode()
+    found: list[Record] = json.JSONDecoder().raw_decode(bundle[bundle.index(key + b"[{") + len(key) :].decode())[0]
+    return found
 
 
 def name_key(name: str) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from service.rosters.text import words
 
-Game = Literal["40k", "40k-10e", "other"]
+GameSystem = Literal["40k", "40k-10e", "other"]
 
 _SYSTEM = re.compile(r"(?:warhammer|wh) ?40(?:[,. ]?000|k)(?!.*(?:kill team|epic|apocalypse|\b\d(?:st|nd|rd|th|e)\b))")
 _TENTH = re.compile(r"\b10(?:th|e)\b")
@@ -19,22 +19,22 @@ _40K_PHRASES = re.compile(
     r"|^(?:faction keyword|enhancements?|optimisations?|char\d+) ?:|^(?:xenos|imperium) - |^other datasheets"
     rf"|detachment points?\b|points? de detachement|{words.ATTACHED_GROUP.pattern}|{_SYSTEM.pattern}"
 )
-_RULE_SETS: dict[str, Game] = {"40k-11e": "40k", "40k-10e": "40k-10e", "crusade": "40k-10e"}
+_RULE_SETS: dict[str, GameSystem] = {"40k-11e": "40k", "40k-10e": "40k-10e", "crusade": "40k-10e"}
 
 
-def game_of_rules(name: str) -> Game | None:
+def game_of_rules(name: str) -> GameSystem | None:
     """From the name of a rule set. None for one that is not played with 40k's datasheets, or may not be."""
     return _RULE_SETS.get(name.partition("+")[0])
 
 
-def game_of_system(name: str) -> Game | None:
+def game_of_system(name: str) -> GameSystem | None:
     """From a roster file's game system. Editions before the 10th are other games, with other profiles."""
     if not _SYSTEM.search(name := name.lower()):
         return "other" if name else None
     return "40k-10e" if _TENTH.search(name) else "40k"
 
 
-def game_of_text(keys: list[str]) -> Game | None:
+def game_of_text(keys: list[str]) -> GameSystem | None:
     """From the fixed phrases that builders write, in lines that are `folded`."""
     if footer := next(filter(words.OFFICIAL_APP.match, keys), None):
         return "40k-10e" if _FIRST_APP.search(footer) else "40k"

@@ -1,6 +1,6 @@
 """How much an army list may hold. A 2,000-point list is under 2 MB as XML and has about 20 units."""
 
-from rules_core.text import Text, thousands
+from rules_core.text import Text, say, thousands
 from service.errors import ServiceError
 
 MAX_BYTES = 16_000_000
@@ -28,3 +28,8 @@ def check_at_most(count: int, limit: int, what: Text) -> None:
             limit=thousands(limit),
             what=what,
         )
+
+
+def check_entries(count: int) -> None:
+    """Of the lines or selections that may be units. Some will turn out to be headings or options."""
+    check_at_most(count, 2 * MAX_UNITS, say("entries", "entrées"))

@@ -27,6 +27,7 @@ _COLLECTIVE = frozenset(
     {"squad", "squadron", "team", "mob", "pack", "unit", "brood", "platoon", "section", "company", "cohort", "regiment"}
     | {"warband", "escouade", "equipe", "trupp"}
 )
+_PLURAL = re.compile(r"(?:[^sui]s|z|men)$")
 # A name's subject comes before these: "Trooper with flamer", "Icon of Wrath".
 _QUALIFIER = re.compile(r" (?:w/|with |on |in |of |avec |mit |de |du |d'|des |a |en |sur |- )|[(\[,:]")
 _ARMED = re.compile(r" (?:w/|with |avec |mit )")
@@ -53,6 +54,10 @@ def _subject(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W\d_]+", _QUALIFIER.split(folded(name[:MAX_NAME_CHARACTERS]), maxsplit=1)[0]))
 
 
+def _head_noun(name: str) -> str:
+    return "".join(_subject(name)[-1:])
+
+
 def _stem(word: str) -> str:
     return word.replace("men", "man").replace("ves", "f").rstrip("aeiuysz") or word
 
@@ -68,25 +73,22 @@ def is_named_after(name: str, unit_name: str) -> bool:
 
 
 def sounds_like_gear(name: str, unit_name: str = "") -> bool:
-    words = _subject(name)
-    return bool(words) and bool(_GEAR.fullmatch(words[-1])) and not is_named_after(name, unit_name)
+    return bool(_GEAR.fullmatch(_head_noun(name))) and not is_named_after(name, unit_name)
 
 
 def sounds_like_model(name: str, unit_name: str) -> bool:
-    words = _subject(name)
+    noun = _head_noun(name)
     is_a_list = "," in _ARMED.split(name)[0].partition("(")[0]
-    if not words or is_a_list or sounds_like_gear(name, unit_name):
+    if not noun or is_a_list or sounds_like_gear(name, unit_name):
         return False
-    is_ranked = bool(_RANK.fullmatch(words[-1]) or _RANK.fullmatch(words[-1].removesuffix("s")))
+    is_ranked = bool(_RANK.fullmatch(noun) or _RANK.fullmatch(noun.removesuffix("s")))
     return is_ranked or is_named_after(name, unit_name) or bool(_ARMED.search(folded(name)))
 
 
 def is_command(name: str) -> bool:
     """A champion, musician or standard bearer: a role that one of a unit's models takes."""
-    words = _subject(name)
-    return bool(words) and bool(_COMMAND.fullmatch(words[-1].removesuffix("s")))
+    return bool(_COMMAND.fullmatch(_head_noun(name).removesuffix("s")))
 
 
 def sounds_like_several(unit_name: str) -> bool:
-    words = _subject(unit_name)
-    return bool(words) and (not _COLLECTIVE.isdisjoint(words) or bool(re.search(r"(?:[^sui]s|z|men)$", words[-1])))
+    return bool(_COLLECTIVE.intersection(_subject(unit_name)) or _PLURAL.search(_head_noun(unit_name)))

@@ -11,7 +11,7 @@ from service.kdc import datasheets
 from service.kdc.credit import CREDIT
 from service.kdc.datasheets import Datasheet, Profile
 from service.rosters.flags import flag
-from service.rosters.games import Game
+from service.rosters.games import GameSystem
 from service.rosters.names import folded, is_named_after
 from service.rosters.roster import KINDS, STATS, ModelGroup, Roster, RosterUnit, most_common, plain_keywords
 
@@ -24,7 +24,7 @@ _LOADOUT = re.compile(r" (?:w/|with |\().*")
 
 
 def with_profiles(
-    roster: Roster, answers: "Mapping[str, UnitAnswer] | None" = None, playing: Game | None = None
+    roster: Roster, answers: "Mapping[str, UnitAnswer] | None" = None, playing: GameSystem | None = None
 ) -> Roster:
     """`answers` are by unit name. `playing` is the game on the table, which a list that shows none is taken to be."""
     is_40k = (roster.game or playing or "other") != "other"
@@ -38,9 +38,17 @@ def with_profiles(
             units[index] = _with_misses(units[index], names[index])
     flags = list(roster.flags)
     if any(found) and "40k-10e" in (roster.game, playing):
-        flags.append(flag("other_edition"))
+        warning = say(
+            "What the list leaves unsaid comes from the 11th edition’s datasheets, not the 10th’s: check it.",
+            "Ce que la liste ne dit pas vient des fiches de la 11e édition, et non de la 10e : vérifiez-le.",
+        )
+        flags.append(flag("other_edition", warning))
     if playing and not is_40k:
-        flags.append(flag("other_game"))
+        warning = say(
+            "This list seems to be for another game or an older edition, so 40k’s datasheets were not searched.",
+            "Cette liste semble d’un autre jeu ou d’une ancienne édition : les fiches de 40k n’ont pas été consultées.",
+        )
+        flags.append(flag("other_game", warning))
     is_used = any(found) or any(unit.suggestions for unit in units)
     return replace(roster, units=units, flags=flags, credit=CREDIT if is_used else None)
 
@@ -74,7 +82,12 @@ def _looked_up(unit: RosterUnit, sheets: list[Datasheet]) -> RosterUnit:
         for group in unit.groups
     ]
     unsure = [stat for stat in _NEEDED if any(len({getattr(g, stat) for g in groups}) > 1 for groups in choices)]
-    flags = [flag("profile_guessed", stats=_named(unsure))] if unsure else []
+    warning = say(
+        "Several profiles could fit these models. Check their {stats}.",
+        "Plusieurs profils peuvent convenir à ces figurines. Vérifiez : {stats}.",
+        stats=_named(unsure),
+    )
+    flags = [flag("profile_guessed", warning)] if unsure else []
     keywords = () if "keywords" in unit.answer else frozenset.intersection(*(sheet.keywords for sheet in sheets))
     unit = _completed(unit, [groups[0] for groups in choices], keywords, sheets[0].capacity)
     return replace(unit, datasheet=sheets[0].name, unsure=unsure, flags=unit.flags + flags)
@@ -114,12 +127,19 @@ def _with_misses(unit: RosterUnit, sought: str | None) -> RosterUnit:
     if not missing:
         return unit
     unit = replace(unit, unsure=[stat for stat in _ASKED if stat in missing + unit.unsure])
+    unknown = say("Not known: {stats}.", "À indiquer : {stats}.", stats=_named(missing))
     if unit.datasheet or not sought:
-        return replace(unit, flags=[*unit.flags, flag("profile_missing", stats=_named(missing))])
+        return replace(unit, flags=[*unit.flags, flag("profile_missing", unknown)])
     near = datasheets.similar_names(sought)
     hint = say(" The nearest is “{name}”.", " La plus proche est « {name} ».", name=near[0]) if near else ""
-    miss = flag("datasheet_missing", name=sought, stats=_named(missing), hint=hint)
-    return replace(unit, flags=[*unit.flags, miss], suggestions=near)
+    warning = say(
+        "No datasheet is named “{name}”.{hint} {unknown}",
+        "Aucune fiche technique ne s’appelle « {name} ».{hint} {unknown}",
+        name=sought,
+        hint=hint,
+        unknown=unknown,
+    )
+    return replace(unit, flags=[*unit.flags, flag("datasheet_missing", warning)], suggestions=near)
 
 
 def _named(stats: list[str]) -> Text:

@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 
-from rules_core.text import say
+from rules_core.text import Text, say
 from service.errors import ServiceError
 from service.files import decode_text
 from service.rosters import limits
@@ -16,7 +16,7 @@ from service.rosters.text.listing import read_listing
 from service.rosters.tree.documents import document_from_json, document_from_xml
 from service.rosters.tree.forces import read_document
 
-_OTHER_FILES = {
+_OTHER_FILES: dict[bytes | tuple[bytes, ...], Text] = {
     b"%PDF": say("this is a PDF: copy its text and paste that", "c'est un PDF : copiez son texte et collez-le"),
     b"{\\rtf": say(
         "this is a rich-text document: copy its text and paste that",
@@ -26,8 +26,7 @@ _OTHER_FILES = {
         "this is an Office file: save it as CSV or plain text",
         "c'est un fichier Office : enregistrez-le en CSV ou en texte brut",
     ),
-    b"\x89PNG": say("this is a picture, not an army list", "c'est une image, pas une liste d'armée"),
-    b"\xff\xd8\xff": say("this is a picture, not an army list", "c'est une image, pas une liste d'armée"),
+    (b"\x89PNG", b"\xff\xd8\xff"): say("this is a picture, not an army list", "c'est une image, pas une liste d'armée"),
 }
 _XML = re.compile(r"<(?:\?xml|!doctype|!--|html|(?:\w+:)?roster\b|catalogue\b|gameSystem\b)", re.IGNORECASE)
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[\]{"]')

@@ -9,11 +9,11 @@ from rules_core.text import say, thousands
 from service.kdc.credit import Credit
 from service.rosters import limits
 from service.rosters.flags import Flag, flag
-from service.rosters.games import Game
+from service.rosters.games import GameSystem
 from service.rosters.limits import RosterError, check_at_most
 from service.rosters.names import tidy
 
-Format = Literal["battlescribe", "new-recruit-json", "text", "csv"]
+ListFormat = Literal["battlescribe", "new-recruit-json", "text", "csv"]
 # A unit with none of these keywords is taken to be infantry.
 KINDS = frozenset({"infantry", "vehicle", "monster", "beast", "mounted", "swarm", "aircraft", "fortification"})
 STATS = ("oc", "move", "leadership", "base_mm", "wounds")
@@ -69,14 +69,14 @@ class RosterUnit:
 class Roster:
     name: str | None
     faction: str | None
-    format: Format
+    format: ListFormat
     points: int | float | None
     """The sum of what was read, with entries that cost points but have no models."""
     stated_points: int | float | None
     models: int
     units: list[RosterUnit]
     flags: list[Flag]
-    game: Game | None = None
+    game: GameSystem | None = None
     """None if the list does not show it."""
     credit: Credit | None = None
     """To be shown with the list, where 40k's datasheets were used."""
@@ -136,12 +136,12 @@ def most_common(groups: Sequence[ModelGroup]) -> dict[str, Any]:
 
 
 def make_roster(
-    source_format: Format,
+    source_format: ListFormat,
     units: list[RosterUnit],
     *,
     name: str = "",
     faction: str = "",
-    game: Game | None = None,
+    game: GameSystem | None = None,
     stated_points: float | None = None,
     stated_units: int | None = None,
     stated_models: int | None = None,
@@ -158,16 +158,40 @@ def make_roster(
     points, stated = _plain(sum(priced) + other_points if priced else None), _plain(stated_points)
     flags = list(flags)
     if stated is not None and stated != points:
-        flags.append(flag("total_mismatch", stated=stated, found=points or 0))
+        warning = say(
+            "The list says {stated} points, but what was read adds up to {found}. A unit may be missing or misread.",
+            "La liste indique {stated} points, mais le total lu est de {found}. Une unité manque ou a été mal lue.",
+            stated=stated,
+            found=points or 0,
+        )
+        flags.append(flag("total_mismatch", warning))
     # Some builders count a leader and its bodyguard as one unit.
     if stated_units not in (None, len(units), sum(unit.attached_to is None for unit in units)):
-        flags.append(flag("units_mismatch", stated=stated_units, found=len(units)))
+        warning = say(
+            "The list says {stated} units, but {found} were read.",
+            "La liste indique {stated} unités, mais {found} ont été lues.",
+            stated=stated_units,
+            found=len(units),
+        )
+        flags.append(flag("units_mismatch", warning))
     if stated_models not in (None, models):
-        flags.append(flag("models_mismatch", stated=stated_models, found=models))
+        warning = say(
+            "The list says {stated} models, but {found} were read. Check every count.",
+            "La liste indique {stated} figurines, mais {found} ont été lues. Vérifiez chaque effectif.",
+            stated=stated_models,
+            found=models,
+        )
+        flags.append(flag("models_mismatch", warning))
     if 0 < len(priced) < len(units):
-        flags.append(flag("points_missing", names=_listed([unit.name for unit in units if unit.points is None])))
+        warning = say(
+            "The total leaves out units with no points: {names}.",
+            "Le total ne compte pas les unités sans points : {names}.",
+            names=_listed([unit.name for unit in units if unit.points is None]),
+        )
+        flags.append(flag("points_missing", warning))
     if left_out:
-        flags.append(flag("left_out", names=_listed(left_out)))
+        warning = say("Not read as a unit: {names}.", "Non lu comme une unité : {names}.", names=_listed(left_out))
+        flags.append(flag("left_out", warning))
     return Roster(tidy(name) or None, tidy(faction) or None, source_format, points, stated, models, units, flags, game)
 
 

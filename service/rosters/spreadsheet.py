@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from rules_core.text import say
 from service.rosters import limits
-from service.rosters.flags import flag
+from service.rosters.flags import Flag, count_missing, flag
 from service.rosters.limits import RosterError, check_at_most
 from service.rosters.names import folded, tidy
 from service.rosters.numbers import parse_base, parse_move, parse_number
@@ -49,7 +49,12 @@ def read_csv(lines: list[str]) -> Roster | None:
                 return _read([row for row in rows[index + 1 :] if _columns(row[1]) != columns], columns, title)
     for rows in tables:
         if columns := _guessed_columns(rows):
-            return _read(rows, columns, "", guessed=True)
+            warning = say(
+                "The table has no headings. Its columns were read as name, then the smaller numbers as models.",
+                "Le tableau n’a pas d’en-têtes. Ses colonnes ont été lues comme le nom, puis les plus petits nombres "
+                "comme l’effectif.",
+            )
+            return _read(rows, columns, "", [flag("columns_guessed", warning)])
     return None
 
 
@@ -100,26 +105,26 @@ def _guessed_columns(rows: Rows) -> dict[str, int]:
     return {"name": 0, "models": 1, "points": 2} if first <= second else {"name": 0, "models": 2, "points": 1}
 
 
-def _read(rows: Rows, columns: dict[str, int], title: str, *, guessed: bool = False) -> Roster:
+def _read(rows: Rows, columns: dict[str, int], title: str, flags: Iterable[Flag] = ()) -> Roster:
     check_at_most(len(rows), 2 * limits.MAX_UNITS, say("rows", "lignes"))
     units, left_out, stated_points, stated_models = [], [], None, None
-    for line, row in _named_cells(rows, columns):
+    for line, cells in rows:
+        row = _Row(line, cells, columns)
         name = folded(row["name"])
         if _TOTAL.fullmatch(name) or (not name and line == rows[-1][0]):
-            stated_points = _number(row, "points", line) or stated_points
-            if row.get("models", "").isdecimal():
-                stated_models = _count(row, "models", line)
+            stated_points = row.number("points") or stated_points
+            if row["models"].isdecimal():
+                stated_models = row.count("models")
         elif _SUBTOTAL.match(name):
             continue
-        elif not any(row.get(column) for column in ("models", "points", "each")):
+        elif not (row["models"] or row["points"] or row["each"]):
             left_out += [row["name"]] if name else []
         elif not name or (parse_number(name) is not None and "models" not in columns):
             raise RosterError("line {line} has no unit name", "la ligne {line} n'a pas de nom d'unité", line=line)
-        elif _number(row, "models", line) == 0:
+        elif row.number("models") == 0:
             left_out.append(row["name"])
         else:
-            units.append(_unit(row, line))
-    flags = [flag("columns_guessed")] if guessed else []
+            units.append(row.unit())
     return make_roster(
         "csv",
         units,
@@ -131,67 +136,66 @@ def _read(rows: Rows, columns: dict[str, int], title: str, *, guessed: bool = Fa
     )
 
 
-def _named_cells(rows: Rows, columns: dict[str, int]) -> Iterator[tuple[int, dict[str, str]]]:
-    for line, cells in rows:
-        found = {column: cells[index] if index < len(cells) else "" for column, index in columns.items()}
-        yield line, {column: "" if cell.lower() in _BLANK else cell for column, cell in found.items()}
+class _Row:
+    """A line's cells by their column's name. One that is missing or blank is empty."""
 
+    def __init__(self, line: int, cells: list[str], columns: dict[str, int]) -> None:
+        self.line = line
+        self._cells = {column: cells[index] for column, index in columns.items() if index < len(cells)}
 
-def _unit(row: dict[str, str], line: int) -> RosterUnit:
-    models, oc = _count(row, "models", line), _count(row, "oc", line)
-    points, each = _number(row, "points", line), _number(row, "each", line)
-    move, base_mm = _move(row.get("move", "")), _base_mm(row.get("base", ""), line)
-    return make_unit(
-        row["name"],
-        [ModelGroup(row["name"], models or 1, oc, move, base_mm=base_mm)],
-        each * (models or 1) if points is None and each is not None else points,
-        doubt=None if models else flag("count_missing"),
-        keywords=re.split(r"[,;/]", row.get("keywords", "")),
-        capacity=_count(row, "capacity", line),
-    )
+    def __getitem__(self, column: str) -> str:
+        cell = self._cells.get(column, "")
+        return "" if cell.lower() in _BLANK else cell
 
-
-def _number(row: dict[str, str], column: str, line: int) -> float | None:
-    if not (cell := row.get(column)):
-        return None
-    if (number := parse_number(_MEASURE.sub("", folded(cell[:40])))) is None:
-        raise RosterError(
-            "line {line}: “{cell}” under {column} is not a number",
-            "ligne {line} : « {cell} » sous {column} n'est pas un nombre",
-            line=line,
-            cell=tidy(cell),
-            column=column,
+    def unit(self) -> RosterUnit:
+        models, oc, points, each = self.count("models"), self.count("oc"), self.number("points"), self.number("each")
+        return make_unit(
+            self["name"],
+            [ModelGroup(self["name"], models or 1, oc, _move(self["move"]), base_mm=self.base_mm())],
+            each * (models or 1) if points is None and each is not None else points,
+            doubt=None if models else count_missing(),
+            keywords=re.split(r"[,;/]", self["keywords"]),
+            capacity=self.count("capacity"),
         )
-    return number
 
+    def number(self, column: str) -> float | None:
+        number = parse_number(_MEASURE.sub("", folded(self[column][:40])))
+        if number is None and self[column]:
+            raise RosterError(
+                "line {line}: “{cell}” under {column} is not a number",
+                "ligne {line} : « {cell} » sous {column} n'est pas un nombre",
+                line=self.line,
+                cell=tidy(self[column]),
+                column=column,
+            )
+        return number
 
-def _count(row: dict[str, str], column: str, line: int) -> int | None:
-    number = _number(row, column, line)
-    if number is not None and not number.is_integer():
-        raise RosterError(
-            "line {line}: “{row}” under {column} is not a whole number",
-            "ligne {line} : « {row} » sous {column} n'est pas un nombre entier",
-            line=line,
-            row=row[column],
-            column=column,
-        )
-    return None if number is None else int(number)
+    def count(self, column: str) -> int | None:
+        if (number := self.number(column)) is None:
+            return None
+        if not number.is_integer():
+            raise RosterError(
+                "line {line}: “{cell}” under {column} is not a whole number",
+                "ligne {line} : « {cell} » sous {column} n'est pas un nombre entier",
+                line=self.line,
+                cell=self[column],
+                column=column,
+            )
+        return int(number)
+
+    def base_mm(self) -> tuple[float, ...] | None:
+        sizes = parse_base(self["base"])
+        if not sizes and re.search(r"\d", self["base"]):  # a word such as "hull" is no fault
+            raise RosterError(
+                "line {line}: “{cell}” is not a base size in millimetres, such as 32 or 60x35",
+                "ligne {line} : « {cell} » n'est pas une taille de socle en millimètres, comme 32 ou 60x35",
+                line=self.line,
+                cell=tidy(self["base"]),
+            )
+        return sizes
 
 
 def _move(cell: str) -> float | None:
     """A bare number, however a spreadsheet writes it, or a length as a profile gives it."""
     inches = parse_number(folded(cell))
     return parse_move(cell) if inches is None else inches
-
-
-def _base_mm(cell: str, line: int) -> tuple[float, ...] | None:
-    if not re.search(r"\d", cell):
-        return None  # Empty, or a word such as "hull".
-    if not (sizes := parse_base(cell)):
-        raise RosterError(
-            "line {line}: “{cell}” is not a base size in millimetres, such as 32 or 60x35",
-            "ligne {line} : « {cell} » n'est pas une taille de socle en millimètres, comme 32 ou 60x35",
-            line=line,
-            cell=tidy(cell),
-        )
-    return sizes

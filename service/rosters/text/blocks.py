@@ -8,7 +8,7 @@ from service.rosters import limits
 from service.rosters.limits import check_at_most
 from service.rosters.names import sounds_like_gear
 from service.rosters.text import sums, words
-from service.rosters.text.entries import Entry
+from service.rosters.text.entries import Entries, Entry
 from service.rosters.text.heading import Heading, is_total
 from service.rosters.text.lines import TextLine
 from service.rosters.text.outline import is_item
@@ -38,7 +38,7 @@ class Blocks:
     """Lines that give one price for several units."""
 
 
-def cut(lines: list[TextLine], entries: sums.Entries, heading: Heading) -> Blocks:
+def split_into_blocks(lines: list[TextLine], entries: Entries, heading: Heading) -> Blocks:
     candidates = sums.unit_entries(lines, entries, heading) if entries else _unpriced(lines)
     subtotals, start = sums.subtotals(lines, candidates), heading.first_body_line
     blocks, section, stray = Blocks(), "", ""
@@ -93,14 +93,14 @@ def _members(block: Block) -> list[Block]:
     return members or [block]
 
 
-def _unpriced(lines: list[TextLine]) -> dict[int, Entry]:
+def _unpriced(lines: list[TextLine]) -> Entries:
     """A game with no points: BattleScribe's sections, or else lines that mostly give a count."""
     plain = {
         index: unpriced_entry(line.text)
         for index, line in enumerate(lines)
         if line.is_plain and not _is_heading(line) and not words.NOTE.match(line.key)
     }
-    check_at_most(len(plain), 2 * limits.MAX_UNITS, say("entries", "entrées"))
+    limits.check_entries(len(plain))
     sections = [index for index, line in enumerate(lines) if line.decoration == "+"]
     if sections and any(line.decoration == "++" for line in lines):
         return {index: entry for index, entry in plain.items() if index > sections[0]}
@@ -116,5 +116,4 @@ def _is_heading(line: TextLine) -> bool:
 
 def _belongs_to_no_unit(line: TextLine) -> bool:
     """A new paragraph with no price. What is under it must not be added to the unit before."""
-    is_detail = is_item(line) or words.NOTE.match(line.key) or words.GEAR_LIST.match(line.key)
-    return line.after_blank and not is_detail
+    return line.after_blank and not (is_item(line) or words.DETAIL.match(line.key))

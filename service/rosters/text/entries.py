@@ -51,6 +51,15 @@ class Entry:
     def key(self) -> str:
         return folded(self.name)
 
+    @property
+    def cost(self) -> float:
+        """For sums, in which a line with no price counts for nothing."""
+        return self.points or 0
+
+
+Entries = dict[int, Entry]
+"""By the index of their line."""
+
 
 def read_entry(text: str, points: float | None, tail: str, beside_price: str) -> Entry:
     labels = _LABELS.match(text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from service.rosters.numbers import NUMBER, parse_number
 from service.rosters.text import words
-from service.rosters.text.entries import Entry
+from service.rosters.text.entries import Entries, Entry
 from service.rosters.text.lines import TextLine
 
 _SMALLEST_ARMY_POINTS = 500
@@ -35,7 +35,7 @@ def is_total(line: TextLine) -> bool:
     return bool(_TOTAL.match(line.key) or (not line.bullet and _SPENT_OF.match(line.text[:200])))
 
 
-def read_heading(lines: list[TextLine], entries: dict[int, Entry]) -> Heading:
+def read_heading(lines: list[TextLine], entries: Entries) -> Heading:
     totals = [parse_number(found[1]) for line in lines if not line.bullet and (found := _TOTAL.match(line.key))]
     ends = [line for line in lines[:10] + lines[-5:] if not line.bullet]
     spent = next(filter(None, (_SPENT_OF.match(line.text[:200]) for line in ends)), None)
@@ -58,7 +58,7 @@ def read_heading(lines: list[TextLine], entries: dict[int, Entry]) -> Heading:
     )
 
 
-def _summaries(lines: list[TextLine], entries: dict[int, Entry], stated: float | None) -> list[int]:
+def _summaries(lines: list[TextLine], entries: Entries, stated: float | None) -> list[int]:
     """The leading priced lines that price the whole army."""
     plain = [index for index in entries if lines[index].is_plain]
     leading = [index for index in entries if not lines[index].bullet][:3]
@@ -71,8 +71,8 @@ def _summaries(lines: list[TextLine], entries: dict[int, Entry], stated: float |
         if words.BATTLE_SIZE.fullmatch(entries[index].key) or lines[index].key.startswith("battle size"):
             summaries = [earlier for earlier in leading if earlier <= index]
         elif lines[index].is_plain and summaries == leading[: leading.index(index)]:
-            later = [entries[i].points or 0 for i in plain if i > index]
-            later = later or [entry.points or 0 for i, entry in entries.items() if i > index and lines[i].bullet]
+            later = [entries[i].cost for i in plain if i > index]
+            later = later or [entry.cost for i, entry in entries.items() if i > index and lines[i].bullet]
             stands_apart = index + 1 not in entries or lines[index + 1].after_blank or not lines[index + 1].is_plain
             is_title = index == leading[0] and _is_title(leading, lines, entries, stated)
             if is_title or _prices_the_army(entries[index], later, stated, stands_apart):
@@ -86,7 +86,7 @@ def _opens_section(lines: list[TextLine], index: int) -> bool:
 
 
 def _prices_the_army(entry: Entry, later: list[float], stated: float | None, stands_apart: bool) -> bool:
-    points = entry.points or 0
+    points = entry.cost
     if not later or entry.tail.startswith(":") or words.SECTION.fullmatch(entry.key):
         return False
     if points == stated or not entry.name:
@@ -98,24 +98,24 @@ def _prices_the_army(entry: Entry, later: list[float], stated: float | None, sta
     return entry.count is None and points >= max(_SMALLEST_ARMY_POINTS, 0.6 * sum(later), 1.5 * max(later))
 
 
-def _is_title(leading: list[int], lines: list[TextLine], entries: dict[int, Entry], stated: float | None) -> bool:
+def _is_title(leading: list[int], lines: list[TextLine], entries: Entries, stated: float | None) -> bool:
     """Whether the first priced line stands above every heading, or above a battle size in a language not known here."""
     if len(leading) < 2:
         return False
-    title, points = entries[leading[0]], entries[leading[1]].points or 0
+    title, points = entries[leading[0]], entries[leading[1]].cost
     if lines[leading[1]].decoration:
-        return not any(line.decoration for line in lines[: leading[0]]) and (title.points or 0) >= points
+        return not any(line.decoration for line in lines[: leading[0]]) and title.cost >= points
     if _opens_section(lines, leading[1]) and stated is None:
-        return title.count is None and (title.points or 0) > max(points, _SMALLEST_ARMY_POINTS)
-    return points >= 1000 and points % 500 == 0 and points >= _NEARLY * (title.points or 0)
+        return title.count is None and title.cost > max(points, _SMALLEST_ARMY_POINTS)
+    return points >= 1000 and points % 500 == 0 and points >= _NEARLY * title.cost
 
 
-def _sum_of_headings(lines: list[TextLine], entries: dict[int, Entry]) -> float | None:
+def _sum_of_headings(lines: list[TextLine], entries: Entries) -> float | None:
     """The sum of the outermost priced headings: an army's detachments, or its sections."""
     headings = [i for i in entries if lines[i].decoration and not words.ATTACHED_GROUP.match(lines[i].key)]
     if not headings:
         return None
-    return sum(entries[i].points or 0 for i in headings if lines[i].decoration == lines[headings[0]].decoration)
+    return sum(entries[i].cost for i in headings if lines[i].decoration == lines[headings[0]].decoration)
 
 
 def _name(line: TextLine, entry: Entry) -> str:

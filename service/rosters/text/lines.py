@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from service.rosters.names import folded
 
 _MAX_LINE_CHARACTERS = 1000
-HOLLOW_BULLETS = "◦○"
 
 _SPACES = re.compile(r"[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(r"[\u200b\u200e\u200f\u2060\x1a]|\*\*|__|`|\[/?(?:b|i|u|code|spoiler)\]")
@@ -31,6 +30,10 @@ class TextLine:
     @property
     def is_plain(self) -> bool:
         return not self.bullet and not self.decoration
+
+    @property
+    def has_hollow_bullet(self) -> bool:
+        return self.bullet in ("◦", "○")
 
 
 def split_lines(raw_lines: list[str]) -> list[TextLine]:

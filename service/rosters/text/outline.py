@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from service.rosters import names
 from service.rosters.text import words
-from service.rosters.text.lines import HOLLOW_BULLETS, TextLine
+from service.rosters.text.lines import TextLine
 
 _MAX_LEVELS = 8
 _COUNTED = re.compile(r"(\d{1,9}) ?[x×](?: |(?=[A-Z]))(.+)")
@@ -16,7 +16,7 @@ _PRICE = re.compile(rf" ?[(\[][^()\[\]]{{0,30}}\d ?(?:{words.POINTS}|PL|CP)[^()\
 _SURCHARGE = re.compile(r"[(\[]\+\d")
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     name: str
     count: int | None
@@ -41,7 +41,7 @@ def items_of(body: list[TextLine], unit_name: str) -> list[Item]:
         if _LOADOUT.match(line.key):
             if items:
                 items[-1].has_gear_inline = True
-        elif words.NOTE.match(line.key) or words.GEAR_LIST.match(line.key):
+        elif words.DETAIL.match(line.key):
             continue
         elif is_item(line) or names.sounds_like_model(line.text, unit_name):
             item = _item(line.text, line, unit_name)
@@ -79,7 +79,7 @@ def nested(items: list[Item]) -> list[Item]:
     path: list[tuple[tuple[bool, int], Item]] = []
     for item in items:
         if item.line.bullet or not path or not path[-1][1].line.bullet:
-            level = (bool(item.line.bullet) and item.line.bullet in HOLLOW_BULLETS, item.line.indent)
+            level = (item.line.has_hollow_bullet, item.line.indent)
         else:
             level = path[-1][0]  # A line that runs on is a sibling of its bullet, however far it is indented.
             item.line = path[-1][1].line

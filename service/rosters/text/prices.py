@@ -3,7 +3,7 @@
 import re
 
 from service.rosters.numbers import NUMBER, parse_number
-from service.rosters.text.entries import Entry, read_entry
+from service.rosters.text.entries import Entries, Entry, read_entry
 from service.rosters.text.lines import TextLine
 from service.rosters.text.words import POINTS
 
@@ -24,9 +24,7 @@ _LOOSE = [
 ]
 
 
-def priced_entries(lines: list[TextLine]) -> dict[int, Entry]:
-    """By the index of their line."""
-
+def priced_entries(lines: list[TextLine]) -> Entries:
     def matches(pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
         return {index: found for index, line in enumerate(lines) if (found := pattern.search(line.text))}
 

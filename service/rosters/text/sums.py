@@ -3,16 +3,12 @@
 from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
 
-from rules_core.text import say
 from service.rosters import limits
 from service.rosters.names import is_named_after
 from service.rosters.text import words
-from service.rosters.text.entries import Entry
+from service.rosters.text.entries import Entries, Entry
 from service.rosters.text.heading import Heading, is_total
 from service.rosters.text.lines import TextLine
-
-Entries = dict[int, Entry]
-"""By the index of their line."""
 
 _CHEAPEST_LONE_UNIT_POINTS = 50
 
@@ -31,7 +27,7 @@ def unit_entries(lines: list[TextLine], entries: Entries, heading: Heading) -> E
     outermost = min((lines[index].indent for index in bulleted), default=0)
     outer = {index: entry for index, entry in found.items() if lines[index].is_plain or entry.is_led}
     outer = outer or {index: found[index] for index in bulleted if lines[index].indent == outermost}
-    limits.check_at_most(len(outer), 2 * limits.MAX_UNITS, say("entries", "entrées"))
+    limits.check_entries(len(outer))
     inner = {
         above: {i: found[i] for i in range(above + 1, below) if i in found and lines[i].bullet}
         for above, below in pairwise([*outer, len(lines)])
@@ -40,7 +36,7 @@ def unit_entries(lines: list[TextLine], entries: Entries, heading: Heading) -> E
 
 
 def _sum(entries: Entries) -> float:
-    return sum((entry.points or 0) * entry.copies for entry in entries.values())
+    return sum(entry.cost * entry.copies for entry in entries.values())
 
 
 def _are_extras(outer: Entries, inner: dict[int, Entries], stated: float | None) -> bool:
@@ -48,7 +44,7 @@ def _are_extras(outer: Entries, inner: dict[int, Entries], stated: float | None)
     if stated == _sum(outer):
         return False
     return stated == _sum(outer) + sum(map(_sum, inner.values())) or any(
-        _sum(under) > (outer[above].points or 0) and any(entry.count for entry in under.values())
+        _sum(under) > outer[above].cost and any(entry.count for entry in under.values())
         for above, under in inner.items()
     )
 
@@ -57,7 +53,7 @@ def _with_extras(outer: Entries, inner: dict[int, Entries]) -> Entries:
     """Extras are the units of a hero's regiment where the list counts them, or else upgrades to the line above."""
 
     def is_costly(entry: Entry) -> bool:
-        return (entry.points or 0) >= _CHEAPEST_LONE_UNIT_POINTS
+        return entry.cost >= _CHEAPEST_LONE_UNIT_POINTS
 
     has_units = any(e.count and (e.count > 1 or is_costly(e)) for under in inner.values() for e in under.values())
     units: Entries = {}
@@ -67,8 +63,8 @@ def _with_extras(outer: Entries, inner: dict[int, Entries]) -> Entries:
             if has_units and (entry.count or is_costly(entry)):
                 units[last := index] = entry
             else:
-                units[last] = replace(units[last], points=(units[last].points or 0) + (entry.points or 0))
-    limits.check_at_most(len(units), 2 * limits.MAX_UNITS, say("entries", "entrées"))
+                units[last] = replace(units[last], points=units[last].cost + entry.cost)
+    limits.check_entries(len(units))
     return units
 
 
@@ -78,7 +74,7 @@ def _adds_up(index: int, lines: list[TextLine], candidates: Entries) -> list[int
     under = list(takewhile(lambda other: lines[other].indent > lines[index].indent, later))
     outermost = [other for other in under if lines[other].indent == lines[under[0]].indent]
     points = candidates[index].points
-    return under if points and points == sum(candidates[other].points or 0 for other in outermost) else []
+    return under if points and points == sum(candidates[other].cost for other in outermost) else []
 
 
 def _without_models(lines: list[TextLine], candidates: Entries) -> Entries:
@@ -97,9 +93,9 @@ def subtotals(lines: list[TextLine], candidates: Entries) -> dict[int, int]:
     for position, (index, entry) in enumerate(candidates.items()):
         if " + " in entry.name or words.SECTION.fullmatch(entry.key):
             later = indices[position + 1 :]
-            sums = list(accumulate(candidates[i].points or 0 for i in later))
+            sums = list(accumulate(candidates[i].cost for i in later))
             if entry.points in sums and not (" + " in entry.name and entry.points == sums[0]):
-                last_lines[index] = later[sums.index(entry.points or 0)]
+                last_lines[index] = later[sums.index(entry.cost)]
         elif entry.count is None and (under := _adds_up(index, lines, candidates)):
             last_lines[index] = under[-1]
     return last_lines

@@ -21,6 +21,7 @@ NOTE = re.compile(
     r"|abilities|profiles|models|mark of \w+|[\w ]*(?:keywords?|allegiance)) ?:"
 )
 GEAR_LIST = re.compile(r"(?:weapons|wargear|equipment|selections) ?:")
+DETAIL = re.compile(f"{NOTE.pattern}|{GEAR_LIST.pattern}")
 # Things that cost points and put no unit on the table.
 PAID_OPTION = re.compile(r"(?:\w+ lore|battle formation|battle tactics?|extra command points?)\b")
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from service.rosters import names
-from service.rosters.flags import Flag, flag
+from service.rosters.flags import Flag, count_guessed, count_missing
 from service.rosters.roster import ModelGroup
 from service.rosters.tree.selections import Selection, StatLine
 
@@ -20,7 +20,7 @@ _RANK_AND_FILE = frozenset({"infantry", "cavalry", "battleline", "troops"})
 
 
 @dataclass
-class _Tally:
+class _ModelCounter:
     unit: Selection
     stat_lines: list[StatLine]
     has_typed_models: bool
@@ -39,10 +39,10 @@ class _Tally:
     def visit(self, selection: Selection) -> None:
         """Add the models at or under a part of the unit. What is under a model is its wargear or its mount."""
         before = len(self.groups)
-        if _holds_models(selection) or (selection.kind != "model" and not selection.stat_lines):
+        if selection.holds_models or (selection.kind != "model" and not selection.stat_lines):
             for part in selection.parts:
                 # Beside the riders that an entry holds, another profile is their mount's.
-                if not (selection.stat_lines and part.kind == "upgrade" and not _holds_models(part)):
+                if not (selection.stat_lines and part.kind == "upgrade" and not part.holds_models):
                     self.visit(part)
         if len(self.groups) > before:
             if selection.kind == "model" and _stands_apart(selection, self.groups[before:]):
@@ -67,7 +67,7 @@ class _Tally:
         return selection.kind == "unit" or (related and not self._is_gear(selection))
 
     def _is_mistyped_model(self, selection: Selection) -> bool:
-        is_armed = any(part.is_weapon for part in selection.walk() if part is not selection)
+        is_armed = any(part.is_weapon for part in selection.descendants())
         is_named = names.sounds_like_model(selection.name, self.unit.name)
         if selection.stat_lines:
             has_no_other_models = not self.has_typed_models and self.unit.kind != "model"
@@ -111,44 +111,40 @@ def unpacked(entry: Selection) -> list[Selection]:
 def count_models(unit: Selection) -> tuple[list[ModelGroup], Flag | None]:
     """The unit's models, and any doubt about their number. No models: it is an option, not a unit."""
     stat_lines = list(dict.fromkeys(line for selection in unit.walk() for line in selection.stat_lines))
-    if not stat_lines and not _holds_models(unit) and not _NOT_ON_THE_TABLE.isdisjoint(unit.categories):
+    if not stat_lines and not unit.holds_models and not _NOT_ON_THE_TABLE.isdisjoint(unit.categories):
         return [], None
-    tally = _Tally(unit, stat_lines[:50], _holds_models(unit))
-    if unit.kind != "upgrade" or stat_lines or tally.has_typed_models:
+    counter = _ModelCounter(unit, stat_lines[:50], unit.holds_models)
+    if unit.kind != "upgrade" or stat_lines or counter.has_typed_models:
         for part in unit.parts:
-            tally.visit(part)
-    if tally.groups and (unit.kind == "model" or unit.stat_lines):
-        _settle_own_model(tally)
-    if not tally.groups:
+            counter.visit(part)
+    if counter.groups and (unit.kind == "model" or unit.stat_lines):
+        _settle_own_model(counter)
+    if not counter.groups:
         is_blank = not any(part.is_weapon or any(part.costs.values()) for part in unit.walk())
         if not stat_lines and (unit.kind == "upgrade" or (unit.kind == "unit" and is_blank)):
             return [], None
-        tally.add(unit)
-        is_alone = not _LONE_CATEGORIES.isdisjoint(unit.categories) or tally.has_blocks or unit.number > 1
+        counter.add(unit)
+        is_alone = not _LONE_CATEGORIES.isdisjoint(unit.categories) or counter.has_blocks or unit.number > 1
         may_be_a_squad = unit.kind != "model" and not (stat_lines and _RANK_AND_FILE.isdisjoint(unit.categories))
         if not is_alone and (may_be_a_squad or names.sounds_like_several(unit.name)):
-            return tally.groups, flag("count_missing")
-    if tally.has_blocks and (times := sum(part.number for part in unit.parts if part.name.lower() == "reinforced")):
+            return counter.groups, count_missing()
+    if counter.has_blocks and (times := sum(part.number for part in unit.parts if part.name.lower() == "reinforced")):
         # These catalogues leave "10 Spearmen" as it is when the unit is doubled.
-        tally.groups = [replace(group, models=group.models * (1 + times)) for group in tally.groups]
-        tally.guessed = True
-    models = sum(group.models for group in tally.groups)
-    return tally.groups, flag("count_guessed", models=models) if tally.guessed else None
+        counter.groups = [replace(group, models=group.models * (1 + times)) for group in counter.groups]
+        counter.guessed = True
+    models = sum(group.models for group in counter.groups)
+    return counter.groups, count_guessed(models) if counter.guessed else None
 
 
-def _settle_own_model(tally: _Tally) -> None:
+def _settle_own_model(counter: _ModelCounter) -> None:
     """Whether an entry with models under it is a model too: a commander with drones is, a mistyped squad is not."""
-    unit = tally.unit
-    if _stands_apart(unit, tally.groups):
-        if not tally.has_typed_models:
-            tally.groups.clear()  # Only upgrades with a profile: its mount, its crew or its damaged states.
-        tally.add(unit, guessed=True)
-    elif unit.kind == "model" and not tally.has_blocks:
-        tally.guessed = True
-
-
-def _holds_models(selection: Selection) -> bool:
-    return any(part.kind == "model" for part in selection.walk() if part is not selection)
+    unit = counter.unit
+    if _stands_apart(unit, counter.groups):
+        if not counter.has_typed_models:
+            counter.groups.clear()  # Only upgrades with a profile: its mount, its crew or its damaged states.
+        counter.add(unit, guessed=True)
+    elif unit.kind == "model" and not counter.has_blocks:
+        counter.guessed = True
 
 
 def _stands_apart(selection: Selection, members: list[ModelGroup]) -> bool:

@@ -34,7 +34,8 @@ class _Builder:
         check_at_most(self._elements, limits.MAX_ELEMENTS, say("XML elements", "éléments XML"))
         check_at_most(len(self._open) + 1, limits.MAX_DEPTH, say("levels of nesting", "niveaux d'imbrication"))
         name = tag.rpartition("}")[2]
-        opened: Node | list[Node] = dict(attributes)
+        node: Node = dict(attributes)
+        opened: Node | list[Node] = node
         if not self._open:
             if name != "roster":
                 raise RosterError(
@@ -46,9 +47,9 @@ class _Builder:
                         name=name[:40],
                     )
                 )
-            opened = self.root = dict(attributes)
+            self.root = node
         elif isinstance(parent := self._open[-1], list):
-            parent.append(opened := dict(attributes))
+            parent.append(node)
         elif name in _LISTS:
             opened = parent[name] = []
         self._open.append(opened)
@@ -59,9 +60,6 @@ class _Builder:
 
     def end(self, tag: str) -> None:
         self._open.pop()
-
-    def close(self) -> Node:
-        return self.root
 
 
 def document_from_xml(text: str) -> Node:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from rules_core.text import say
 from service.rosters import limits
 from service.rosters.games import game_of_system
-from service.rosters.limits import check_at_most
-from service.rosters.roster import Format, Roster, make_roster, make_unit
+from service.rosters.roster import ListFormat, Roster, make_roster, make_unit
 from service.rosters.tree.counting import count_models, unpacked
 from service.rosters.tree.documents import Node, children, text_of
 from service.rosters.tree.selections import Selection, costs_of, selections_of
@@ -28,12 +26,12 @@ _CURRENCIES = (
 )
 
 
-def read_document(document: Node, source_format: Format) -> Roster:
+def read_document(document: Node, source_format: ListFormat) -> Roster:
     forces = list(_forces(document))
     # BattleScribe 2.00 and older file a force's selections under its categories.
     holders = [holder for force in forces for holder in (force, *children(force, "categories"))]
     selections = [part for holder in holders for entry in selections_of(holder) for part in unpacked(entry)]
-    check_at_most(len(selections), 2 * limits.MAX_UNITS, say("entries", "entrées"))
+    limits.check_entries(len(selections))
     stated = costs_of(document)
     currency = _currency(stated, selections)
     counted = [(selection, *count_models(selection)) for selection in selections]

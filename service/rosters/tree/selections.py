@@ -43,10 +43,17 @@ class Selection:
     joins: str | None
     """For a leader in New Recruit, the id of its bodyguard."""
 
-    def walk(self) -> Iterator["Selection"]:
-        yield self
+    def walk(self) -> list["Selection"]:
+        return [self, *self.descendants()]
+
+    def descendants(self) -> Iterator["Selection"]:
         for part in self.parts:
-            yield from part.walk()
+            yield part
+            yield from part.descendants()
+
+    @property
+    def holds_models(self) -> bool:
+        return any(part.kind == "model" for part in self.descendants())
 
     def cost(self, currency: str) -> float:
         return sum(selection.costs.get(currency, 0) for selection in self.walk())
