@@ -5,15 +5,16 @@ import numpy as np
 
 from calibration.arrays import Picture
 from calibration.camera import Calibration
-from calibration.patches import choose_patches, grey, sampling_map
-from calibration.recovery import ALIKE, exact_pose, overview, rough_pose
+from calibration.images import grey
+from calibration.patches import choose_patches, sampling_map
+from calibration.recovery import LEAST_CORRELATION, exact_pose, overview, rough_pose
 
 __all__ = ["BumpWatch"]
 
 _TOLERANCE_IN = 0.03
 _FINEST_PX = 0.4  # below this, compression and light move a patch as much as a bump does
-_SENTRIES = 48
-_FEWEST_SENTRIES = 6
+_WATCHED = 48  # patches, checked on every frame
+_FEWEST_WATCHED = 6
 _LEAST_STILL_SHARE = 0.1
 _STALE_SHARE = 0.7
 
@@ -31,14 +32,14 @@ class BumpWatch:
     @property
     def can_tell(self) -> bool:
         """False for a table too plain to hold on to, such as a bare one-colour mat. `moved` is then always False."""
-        return len(self._sentries) >= _FEWEST_SENTRIES
+        return len(self._watched) >= _FEWEST_WATCHED
 
     def moved(self, picture: Picture) -> bool:
         """Whether most of the table that is in view has slid by over 0.03 in, or nearly none of it is recognised."""
         if not self.can_tell:
             return False
         alike, still = self._count(self._fitted(picture))
-        return still < max(alike / 2, _LEAST_STILL_SHARE * len(self._sentries), 3)
+        return still < max(alike / 2, _LEAST_STILL_SHARE * len(self._watched), 3)
 
     def recover(self, picture: Picture) -> Calibration | None:
         """The calibration for this picture, which the watch then adopts. None rather than a doubtful one."""
@@ -57,7 +58,7 @@ class BumpWatch:
             self._anchor(self._pose.for_size(picture.shape[1], picture.shape[0]), picture)
             return
         fitted = self._fitted(picture)
-        if self._count(fitted)[0] >= _STALE_SHARE * len(self._sentries) or self.moved(fitted):
+        if self._count(fitted)[0] >= _STALE_SHARE * len(self._watched) or self.moved(fitted):
             return
         # Carry over any shift too small to report, so that a slowly sagging tripod is noticed in the end.
         self._anchor(exact_pose(self._pose, self._patches, grey(fitted), self._pose) or self._pose, fitted)
@@ -66,17 +67,17 @@ class BumpWatch:
         seen = grey(picture)
         self._pose, self._overview, self._patches = pose, overview(seen), choose_patches(seen, pose)
         count = len(self._patches)
-        self._sentries = self._patches.subset(np.linspace(0, count - 1, min(count, _SENTRIES)).astype(np.intp))
-        centres_px, step_px = self._sentries.centres_px, self._patches.step_px
+        self._watched = self._patches.subset(np.linspace(0, count - 1, min(count, _WATCHED)).astype(np.intp))
+        centres_px, step_px = self._watched.centres_px, self._patches.step_px
         self._where = sampling_map(centres_px, step_px)
         points_in = pose.table_from_pixels(centres_px)
         self._crept_px = centres_px - self.calibration.for_size(*pose.image_size_px).pixels_from_table(points_in)
         self._tolerance_px = np.maximum(_TOLERANCE_IN * pose.px_per_inch(points_in), _FINEST_PX * step_px)
 
     def _count(self, picture: Picture) -> tuple[int, int]:
-        """How many sentries are recognised, and how many of those are where they should be."""
-        likeness, shifts_px = self._sentries.compare(picture, self._where)
-        alike = likeness > ALIKE
+        """How many watched patches are recognised, and how many of those are where they should be."""
+        correlation, shifts_px = self._watched.compare(picture, self._where)
+        alike = correlation > LEAST_CORRELATION
         still = alike & (np.linalg.norm(shifts_px + self._crept_px, axis=1) < self._tolerance_px)
         return int(alike.sum()), int(still.sum())
 

@@ -14,6 +14,7 @@ from calibration import stored
 from calibration.arrays import Floats, as_points
 from calibration.errors import CalibrationError
 from calibration.flatness import MatWarp
+from calibration.geometry import UNIT_SQUARE
 from calibration.lens import Lens
 from calibration.messages import Message
 
@@ -86,8 +87,7 @@ class Calibration:
 
     @property
     def corners_in(self) -> Floats:
-        width, depth = self.table_in
-        return np.array([[0, 0], [width, 0], [width, depth], [0, depth]], dtype=np.float64)
+        return UNIT_SQUARE * self.table_in
 
     def pixels_from_table(self, points_in: ArrayLike, height_in: ArrayLike = 0.0) -> Floats:
         """Where points appear. One behind the camera lands far outside the picture."""
@@ -134,14 +134,13 @@ class Calibration:
         sx, sy = width_px / self.image_size_px[0], height_px / self.image_size_px[1]
         if min(sx, sy) <= 0 or abs(sx / sy - 1) > _SAME_SHAPE:
             raise CalibrationError(
-                "the picture is {width}x{height} but the calibration is for {image_size_px}x{image_size_px2}, which"
+                "the picture is {width}x{height} but the calibration is for {calibrated}, which"
                 " is another shape: set the camera back to that resolution, or calibrate again",
-                "l'image fait {width}x{height} mais l'étalonnage est prévu pour {image_size_px}x{image_size_px2}, "
+                "l'image fait {width}x{height} mais l'étalonnage est prévu pour {calibrated}, "
                 "un autre format : rétablissez cette résolution, ou étalonnez à nouveau",
                 width=width_px,
                 height=height_px,
-                image_size_px=self.image_size_px[0],
-                image_size_px2=self.image_size_px[1],
+                calibrated="{}x{}".format(*self.image_size_px),
             )
         (fx, fy), (cx, cy) = self.lens.focal_px, self.lens.centre_px
         lens = Lens((fx * sx, fy * sy), ((cx + 0.5) * sx - 0.5, (cy + 0.5) * sy - 0.5), self.lens.distortion)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Floats
 from calibration.errors import CalibrationError
+from calibration.geometry import turn_sines
 from calibration.messages import Message
 
 _FLATTEST_CORNER_DEG = 8
@@ -82,15 +83,12 @@ def checked_corners(corners_px: ArrayLike, image_size_px: tuple[int, int]) -> Fl
     for first, second in zip(*np.triu_indices(4, 1), strict=True):
         if np.linalg.norm(corners[first] - corners[second]) < _SHORTEST_SIDE_PX:
             raise CalibrationError(
-                "corners {number} and {number2} are at the same place, or nearly",
-                "les coins {number} et {number2} sont au même endroit, ou presque",
-                number=first + 1,
-                number2=second + 1,
+                "corners {a} and {b} are at the same place, or nearly",
+                "les coins {a} et {b} sont au même endroit, ou presque",
+                a=first + 1,
+                b=second + 1,
             )
-    leaving = np.roll(corners, -1, axis=0) - corners
-    leaving /= np.linalg.norm(leaving, axis=1, keepdims=True)
-    arriving = np.roll(leaving, 1, axis=0)
-    turns = arriving[:, 0] * leaving[:, 1] - arriving[:, 1] * leaving[:, 0]
+    turns = turn_sines(corners)
     if np.abs(turns).min() < np.sin(np.radians(_FLATTEST_CORNER_DEG)):
         middle = int(np.abs(turns).argmin())
         a, b, c = sorted((middle + step) % 4 + 1 for step in (-1, 0, 1))

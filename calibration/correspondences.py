@@ -1,6 +1,6 @@
 """Point correspondences: the pixels at which known places on the table were seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,13 +53,7 @@ class Correspondences:
         )
 
     def with_slack(self, slack_basis_in: Floats) -> "Correspondences":
-        return Correspondences(
-            self.pixels,
-            self.points_in,
-            np.concatenate([self.slack_basis_in, slack_basis_in], axis=2),
-            self.noise_px,
-            self.guessed,
-        )
+        return replace(self, slack_basis_in=np.dstack([self.slack_basis_in, slack_basis_in]))
 
 
 def sliding(directions: Floats) -> Floats:

@@ -6,20 +6,22 @@ the line found may be a shadow, the mat's side or a printed border.
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from calibration.arrays import Floats, Picture
 from calibration.camera import Calibration
 from calibration.correspondences import Correspondences, sliding
+from calibration.geometry import left_of, side_vectors, unit
+from calibration.profiles import edge_strength, subpixel_peaks
 from calibration.solver import Solution, solve
 
 _STATIONS = 12  # along each side
 _STATION_IN = 1.0
 _ROUNDS = 5
 _SEARCH_SIGMAS, _NARROWEST_PX, _WIDEST_PX = 3.5, 3.5, 28.0
-_FAINTEST = 3.0  # grey levels per pixel
+_FAINTEST = 4.5  # grey levels
+_HALF_WIDTH = 2  # of the edge filter, in samples
 _RIVAL_SHARE = 0.6
 _FINEST_PX = 0.3
 _ROUGHEST_PX = 3.0  # a folding board is far from flat
@@ -44,7 +46,7 @@ class _Stations:
         return which & (np.bincount(self.side[which], minlength=4) >= _LEAST_SHARE * _STATIONS)[self.side]
 
 
-def sharpened(solution: Solution, picture: Picture) -> Solution | None:
+def refined_by_edges(solution: Solution, picture: Picture) -> Solution | None:
     """The fit with the edges added. None unless most of each of three sides is found, and agrees with the rest.
 
     The search starts where the fit is sure, near the given points, and spreads as the lens becomes known.
@@ -52,10 +54,10 @@ def sharpened(solution: Solution, picture: Picture) -> Solution | None:
     stations = _stations(solution.camera)
     scale = max(1.0, max(picture.shape) / 1920)
     better, noise_px, used = solution, 2 * _FINEST_PX * scale, np.zeros(len(stations.side), bool)
-    strays = used.copy()
+    outliers = used.copy()
     for round_number in range(1, _ROUNDS + 1):
         pixels = _find_edges(picture, better.camera, stations, scale)
-        found = np.isfinite(pixels[:, 0]) & ~strays
+        found = np.isfinite(pixels[:, 0]) & ~outliers
         last = round_number == _ROUNDS or np.array_equal(found, used)
         used = stations.on_whole_sides(found) if last else found
         if used.sum() < 4 or (last and len(set(stations.side[used])) < 3):
@@ -65,7 +67,7 @@ def sharpened(solution: Solution, picture: Picture) -> Solution | None:
             break
         misses_px = better.misses_px[len(solution.matches) :]
         noise_px = max(_FINEST_PX * scale, 2 * float(np.median(misses_px)))
-        strays[used] = misses_px > 3 * noise_px
+        outliers[used] = misses_px > 3 * noise_px
     agrees = better.noise_scale <= 1.5 * max(solution.noise_scale, 1.5)
     if not agrees or noise_px > _ROUGHEST_PX * scale:
         return None
@@ -74,20 +76,16 @@ def sharpened(solution: Solution, picture: Picture) -> Solution | None:
 
 def _stations(camera: Calibration) -> _Stations:
     side = np.repeat(np.arange(4), _STATIONS)
-    starts, runs = camera.corners_in[side], (np.roll(camera.corners_in, -1, axis=0) - camera.corners_in)[side]
+    runs = side_vectors(camera.corners_in)[side]
     shares = np.tile((np.arange(_STATIONS) + 0.5) / _STATIONS, 4)[:, None]
-    return _Stations(side, starts + shares * runs, runs / np.linalg.norm(runs, axis=1, keepdims=True))
-
-
-def _normals(camera: Calibration, stations: _Stations) -> Floats:
-    tangents = (camera.slopes(stations.points_in)[1] @ stations.along[..., None])[..., 0]
-    return np.asarray(tangents[:, ::-1] * (1, -1) / np.linalg.norm(tangents, axis=1, keepdims=True))
+    return _Stations(side, camera.corners_in[side] + shares * runs, unit(runs))
 
 
 def _find_edges(picture: Picture, camera: Calibration, stations: _Stations, scale: float) -> Floats:
     """The edge's pixel at each station, or NaN."""
-    normals = _normals(camera, stations)
-    across = np.einsum("ni,nip->np", normals, camera.slopes(stations.points_in)[0])
+    by_parameter, by_place = camera.slopes(stations.points_in)
+    normals = left_of(unit(np.einsum("nij,nj->ni", by_place, stations.along)))
+    across = np.einsum("ni,nip->np", normals, by_parameter)
     sigmas_px = np.sqrt(np.maximum(((across @ camera.covariance) * across).sum(axis=1), 0))
     reaches_px = np.maximum(_SEARCH_SIGMAS * sigmas_px, _NARROWEST_PX * scale)
     lengths_in = np.linspace(-0.5, 0.5, 17)[:, None] * _STATION_IN
@@ -103,17 +101,12 @@ def _edge_offset_px(picture: Picture, line: Floats, normal: Floats, reach_px: fl
     """How far from the line the one clear edge within reach is. NaN if there is none, or more than one."""
     step_px = scale / 2
     count = int(reach_px / step_px) + 5
-    where = (line + (np.arange(-count, count + 1) * step_px)[:, None, None] * normal).astype(np.float32)
+    where = line[:, None] + np.arange(-count, count + 1)[:, None] * step_px * normal
     if where.min() < 0 or (where.max(axis=(0, 1)) > np.array(picture.shape[1::-1]) - 1).any():
         return np.nan
-    strip = cv2.remap(picture, where[..., 0].copy(), where[..., 1].copy(), cv2.INTER_LINEAR)
-    profile = np.asarray(strip, dtype=np.float64).reshape(*where.shape[:2], -1).mean(axis=1)
-    steepness = np.sqrt(np.mean((profile[4:] + profile[3:-1] - profile[1:-3] - profile[:-4]) ** 2, axis=1)) / 3
-    top = int(steepness.argmax())
-    if not 3 <= top < len(steepness) - 3 or steepness[top] < _FAINTEST:
+    strength = edge_strength(picture, where[None], _HALF_WIDTH)[0, _HALF_WIDTH:-_HALF_WIDTH]
+    (is_peak, peaks_at), top = subpixel_peaks(strength), int(strength.argmax())
+    alone = np.count_nonzero(strength[is_peak] > _RIVAL_SHARE * strength[top]) == 1
+    if not (alone and 3 <= top < len(strength) - 3 and strength[top] >= _FAINTEST):
         return np.nan
-    peaks = steepness[1:-1][(steepness[1:-1] >= steepness[:-2]) & (steepness[1:-1] > steepness[2:])]
-    if np.count_nonzero(peaks > _RIVAL_SHARE * steepness[top]) > 1:
-        return np.nan
-    before, peak, after = steepness[top - 1 : top + 2]
-    return float((top + 2 - count + (after - before) / (2 * (2 * peak - before - after) + 1e-9)) * step_px)
+    return float((peaks_at[top] + _HALF_WIDTH - count) * step_px)

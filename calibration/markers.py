@@ -9,10 +9,11 @@ from calibration import sheets
 from calibration.arrays import Floats, Picture
 from calibration.camera import Calibration
 from calibration.correspondences import FREE_IN, Correspondences
-from calibration.edges import sharpened
+from calibration.edges import refined_by_edges
 from calibration.errors import CalibrationError
+from calibration.geometry import OUTWARDS, UNIT_SQUARE, side_vectors, turn_sines, unit
+from calibration.images import grey
 from calibration.messages import Inches, Message
-from calibration.patches import grey
 from calibration.plausibility import check_fit, checked_setting, solve_checked, warned, with_advice
 
 _USUAL_NOISE_PX = 0.4
@@ -31,7 +32,7 @@ class _Sheet:
 
     @property
     def outwards(self) -> Floats:
-        return np.tile([[-1.0, -1], [1, -1], [1, 1], [-1, 1]], (len(self.pixels) // 4, 1))
+        return np.tile(OUTWARDS, (len(self.pixels) // 4, 1))
 
 
 def fit_from_markers(
@@ -66,7 +67,7 @@ def fit_from_markers(
                 amount=round(100 * (1 + misprint)),
             ),
         )
-    return with_advice(sharpened(solution, picture) or solution, lens_seen=True)
+    return with_advice(refined_by_edges(solution, picture) or solution, lens_seen=True)
 
 
 def _find_sheets(picture: Picture) -> list[_Sheet]:
@@ -128,16 +129,13 @@ def _find_markers(seen: Picture) -> dict[int, Floats]:
 
 def _check_laying(corner_sheets: list[_Sheet]) -> None:
     centres = np.array([sheet.pixels.mean(axis=0) for sheet in corner_sheets])
-    leaving = np.roll(centres, -1, axis=0) - centres
-    arriving = np.roll(leaving, 1, axis=0)
-    if (arriving[:, 0] * leaving[:, 1] - arriving[:, 1] * leaving[:, 0] <= 0).any():
+    if not (turn_sines(centres) > 0).all():
         raise CalibrationError(
             "the marker sheets are out of order: lay 1, 2, 3 and 4 clockwise round the corners",
             "les feuilles sont dans le désordre : posez 1, 2, 3 et 4 aux coins, dans le sens horaire",
         )
-    for sheet, onwards in zip(corner_sheets, leaving, strict=True):
-        along = _affine(sheet.own_in, sheet.pixels)[0]
-        if along @ onwards < np.cos(np.radians(_WORST_TURN_DEG)) * np.linalg.norm(along) * np.linalg.norm(onwards):
+    for sheet, onwards in zip(corner_sheets, unit(side_vectors(centres)), strict=True):
+        if unit(_affine(sheet.own_in, sheet.pixels)[0]) @ onwards < np.cos(np.radians(_WORST_TURN_DEG)):
             raise CalibrationError(
                 "marker sheet {number} is the wrong way round: both its folds must lie on the mat's edges",
                 "la feuille {number} est mal tournée : ses deux plis doivent suivre les bords du tapis",
@@ -157,11 +155,10 @@ def _turned(points: Floats, radians: float) -> Floats:
 
 def _matches(found: list[_Sheet], table_in: tuple[float, float]) -> Correspondences:
     """Each sheet may shift and turn a little. The last two slacks, the print's scale and the bleed, are shared."""
-    corners_in = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64) * table_in
     matches, shared = Correspondences.of(np.zeros((0, 2)), np.zeros((0, 2)), 0), []
     for sheet in found:
         if sheet.number < sheets.CORNER_SHEETS:
-            origin, radians = corners_in[sheet.number], sheet.number * np.pi / 2
+            origin, radians = UNIT_SQUARE[sheet.number] * table_in, sheet.number * np.pi / 2
             shift_in, turn = _LAYING_IN, _LAYING_RADIANS
         else:
             origin, radians = _rough_place(sheet, matches)

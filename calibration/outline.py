@@ -13,7 +13,8 @@ import numpy as np
 from calibration.arrays import Floats, Picture
 from calibration.errors import CalibrationError
 from calibration.fitting import clicked
-from calibration.lines import Lines, Straightening, find_lines
+from calibration.geometry import UNIT_SQUARE
+from calibration.lines import DivisionLens, Lines, find_lines
 from calibration.messages import Inches
 from calibration.plausibility import checked_setting
 from calibration.quads import Quad, extends, find_quads, frames_something
@@ -112,14 +113,13 @@ def _outline(picture: Picture, lines: Lines, quads: list[Quad], setting: Setting
     return inner.outline
 
 
-def _from_top_left(quad: Quad, lens: Straightening) -> Floats:
+def _from_top_left(quad: Quad, lens: DivisionLens) -> Floats:
     return np.roll(quad.corners, -int(np.linalg.norm(lens.pixels(quad.corners), axis=1).argmin()), axis=0)
 
 
-def _ways_round(quad: Quad, lens: Straightening, setting: Setting) -> list[bool]:
+def _ways_round(quad: Quad, lens: DivisionLens, setting: Setting) -> list[bool]:
     """Whether it could be the table as given (False) or sideways (True), to a camera of any usual focal length."""
-    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
-    flat = cv2.getPerspectiveTransform(square, _from_top_left(quad, lens).astype(np.float32))
+    flat = cv2.getPerspectiveTransform(UNIT_SQUARE.astype(np.float32), _from_top_left(quad, lens).astype(np.float32))
     focals = max(lens.size_px) / lens.scale * np.geomspace(0.3, 5, 200)[:, None]
     across, down = (flat[:, axis] * focals ** np.array([0, 0, 1]) for axis in (0, 1))
     width, depth = np.linalg.norm(across, axis=1), np.linalg.norm(down, axis=1)
@@ -128,7 +128,7 @@ def _ways_round(quad: Quad, lens: Straightening, setting: Setting) -> list[bool]
     return [bool(way) for way in range(1 + bool(shape)) if misfits[way] < _ROUGHLY_THE_SHAPE]
 
 
-def _match(quad: Quad, ways: list[bool], picture: Picture, lens: Straightening, setting: Setting) -> _Match | None:
+def _match(quad: Quad, ways: list[bool], picture: Picture, lens: DivisionLens, setting: Setting) -> _Match | None:
     if (points := traced(picture, lens, _from_top_left(quad, lens), setting.table_in)) is None:
         return None
     tables = {sideways: setting.table_in[::-1] if sideways else setting.table_in for sideways in ways}

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from calibration.arrays import Floats, Picture
 from calibration.camera import Calibration
+from calibration.images import grey, halved, sampled, table_mask
 
 Singles = NDArray[np.float32]
 
@@ -24,14 +25,14 @@ class Patches:
     step_px: int
     templates: Singles  # (N, P), of unit length
     solvers: Singles  # (N, 2, P): one step of Lucas and Kanade, blind to gain
-    looseness: Floats  # (N,): samples of shift per unit of mismatch
+    sensitivity: Floats  # (N,): samples of shift per unit of mismatch
 
     def __len__(self) -> int:
         return len(self.centres_px)
 
     def subset(self, which: NDArray[np.intp]) -> "Patches":
         return Patches(
-            self.centres_px[which], self.step_px, self.templates[which], self.solvers[which], self.looseness[which]
+            self.centres_px[which], self.step_px, self.templates[which], self.solvers[which], self.sensitivity[which]
         )
 
     def compare(self, picture: Picture, where: Singles) -> tuple[Floats, Floats]:
@@ -41,9 +42,9 @@ class Patches:
         """
         seen = _inner(_band_passed(picture, where))
         along = np.einsum("np,np->n", seen, self.templates)
-        likeness = along / (np.sqrt(np.einsum("np,np->n", seen, seen)) + 1e-6)
+        correlation = along / (np.sqrt(np.einsum("np,np->n", seen, seen)) + 1e-6)
         shifts = (self.solvers @ seen[..., None])[..., 0] / np.maximum(along, 1e-3)[:, None]
-        return likeness.astype(np.float64), shifts.astype(np.float64) * self.step_px
+        return correlation.astype(np.float64), shifts.astype(np.float64) * self.step_px
 
 
 def sampling_map(centres_px: Floats, step_px: int, warps: Floats | None = None) -> Singles:
@@ -54,17 +55,6 @@ def sampling_map(centres_px: Floats, step_px: int, warps: Floats | None = None) 
         offsets = warps.astype(np.float32) @ offsets
     where = offsets + centres_px.astype(np.float32)[..., None]
     return np.ascontiguousarray(where.transpose(1, 0, 2)).reshape(2, -1, _SIDE)
-
-
-def grey(picture: Picture) -> Picture:
-    return picture if picture.ndim == 2 else np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), dtype=np.uint8)
-
-
-def halved(picture: Picture, times: int) -> Picture:
-    """Pixel (x, y) of the result is pixel (x, y) * 2 ** times of the picture."""
-    for _ in range(times):
-        picture = np.asarray(cv2.pyrDown(picture), dtype=np.uint8)
-    return picture
 
 
 def choose_patches(picture: Picture, calibration: Calibration) -> Patches:
@@ -92,9 +82,7 @@ def choose_patches(picture: Picture, calibration: Calibration) -> Patches:
 
 def _best_spots(small: Picture, scale: int, calibration: Calibration) -> Floats:
     rim = _SIDE // 4 + 1
-    outline = calibration.pixels_from_table(outline_in(calibration, _BEYOND_EDGE_IN)) / scale
-    mask = np.zeros(small.shape, np.uint8)
-    cv2.fillPoly(mask, [outline.clip(-1e4, 1e4).round().astype(np.int32)], 1)
+    mask = table_mask(calibration, _BEYOND_EDGE_IN, small.shape, scale)
     mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0
     cell = max(_SIDE // 3, round(np.sqrt(np.count_nonzero(mask) / _CELLS)))
     strength = cv2.cornerMinEigenVal(small, 7) * mask
@@ -105,20 +93,13 @@ def _best_spots(small: Picture, scale: int, calibration: Calibration) -> Floats:
     return np.column_stack([column * cell + across, row * cell + down]).astype(np.float64) * scale
 
 
-def outline_in(calibration: Calibration, beyond_in: float) -> Floats:
-    """The table's edge, pushed outwards, with enough points to follow the lens's bend."""
-    corners = calibration.corners_in + beyond_in * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-    return np.linspace(corners, np.roll(corners, -1, axis=0), 8, endpoint=False, axis=1).reshape(-1, 2)
-
-
-def _sampled(picture: Picture, where: Singles) -> Singles:
-    mosaic = cv2.remap(picture, where[0], where[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return grey(np.asarray(mosaic, dtype=np.uint8)).astype(np.float32)
+def _mosaic(picture: Picture, where: Singles) -> Singles:
+    return grey(sampled(picture, *where)).astype(np.float32)
 
 
 def _band_passed(picture: Picture, where: Singles) -> Singles:
     """Without the sensor's noise or the slow change of shadows, (N, side, side)."""
-    mosaic = _sampled(picture, where)
+    mosaic = _mosaic(picture, where)
     band = cv2.GaussianBlur(mosaic, (7, 7), 1.2) - cv2.blur(mosaic, (2 * _RIM + 1,) * 2)
     return np.asarray(band, dtype=np.float32).reshape(-1, _SIDE, _SIDE)
 
@@ -129,6 +110,6 @@ def _inner(patches: Singles) -> Singles:
 
 def _noise(picture: Picture, where: Singles) -> float:
     """The sensor's noise in grey levels, from the finest detail of the plainer patches."""
-    mosaic = _sampled(picture, where).reshape(-1, _SIDE, _SIDE)
+    mosaic = _mosaic(picture, where).reshape(-1, _SIDE, _SIDE)
     finest = np.diff(np.diff(mosaic, 2, axis=1), 2, axis=2) / 6
     return float(np.quantile(finest.std(axis=(1, 2)), 0.2))

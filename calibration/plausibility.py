@@ -6,19 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from calibration.accuracy import summary
 from calibration.camera import ASPECT, FOCAL, PARAMETERS, Calibration
 from calibration.correspondences import Correspondences
 from calibration.errors import CalibrationError
 from calibration.flatness import USUAL_WARP
-from calibration.guides import summary
 from calibration.messages import Inches, Message
 from calibration.solver import Setting, Solution, solve
 from calibration.tables import checked_table_in
 
 CONVINCING = 5.0  # in log evidence: odds of 150 to 1
-LOWEST_CAMERA_IN, HIGHEST_CAMERA_IN = 6.0, 360.0
-_UNKNOWN_HEIGHT_IN = 100.0
-_UNKNOWN_FOCAL = 1.0
+_LOWEST_CAMERA_IN, _HIGHEST_CAMERA_IN = 6.0, 360.0
 _STRETCHES = (0.67, 0.8, 0.9, 1.11, 1.25, 1.5)
 _WORST_FIT_SHARE = 0.01  # of the table's diagonal in the picture
 _USELESS_SHARE = 0.08  # of the table's length
@@ -43,52 +41,26 @@ def checked_setting(
         raise CalibrationError("the focal length must be above zero", "la focale doit être supérieure à zéro")
     if min(image_size_px) < 1:
         raise CalibrationError("the picture has no size", "l'image est vide")
-    if camera_height_in is not None and not LOWEST_CAMERA_IN <= camera_height_in <= HIGHEST_CAMERA_IN:
+    if camera_height_in is not None and not _LOWEST_CAMERA_IN <= camera_height_in <= _HIGHEST_CAMERA_IN:
         raise CalibrationError(
             "a camera height of {height} is not plausible: measure from the mat to the lens, which should come "
             "to between {lowest} and {highest}",
             "une hauteur de {height} n'est pas plausible : mesurez du tapis à l'objectif, soit entre {lowest} "
             "et {highest}",
             height=Inches(camera_height_in),
-            lowest=Inches(LOWEST_CAMERA_IN),
-            highest=Inches(HIGHEST_CAMERA_IN),
+            lowest=Inches(_LOWEST_CAMERA_IN),
+            highest=Inches(_HIGHEST_CAMERA_IN),
         )
     size_px = int(image_size_px[0]), int(image_size_px[1])
-    # A tape is the better of the two, and cannot be belied by a crop.
-    stated_px = focal_px if camera_height_in is None else None
-    return Setting(size_px, checked_table_in(table_in), camera_height_in, focal_px=stated_px)
+    return Setting(size_px, checked_table_in(table_in), camera_height_in, focal_px)
 
 
 def solve_checked(matches_for: Callable[[tuple[float, float]], Correspondences], setting: Setting) -> Solution:
     """Solve, then see whether another height, lens or shape of table explains the picture much better."""
     matches = matches_for(setting.table_in)
-    solution, loose = solve(matches, setting), setting
-    if (given_in := setting.camera_height_in) is not None:
-        loose = replace(setting, height_sigma_in=_UNKNOWN_HEIGHT_IN)
-        if (other := solve(matches, loose)).log_evidence > solution.log_evidence + CONVINCING:
-            solution = warned(
-                other,
-                Message(
-                    "The picture puts the camera about {found} above the mat, not {given}, so that height was not used."
-                    " Check it and the table's size.",
-                    "D'après l'image, la caméra est à environ {found} du tapis et non {given} : cette hauteur est "
-                    "ignorée. Vérifiez-la, ainsi que la taille de la table.",
-                    found=Inches(round(other.camera.camera_position_in[2])),
-                    given=Inches(given_in),
-                ),
-            )
-    elif setting.focal_px is not None:
-        loose = replace(setting, focal_sigma=_UNKNOWN_FOCAL)
-        if (other := solve(matches, loose)).log_evidence > solution.log_evidence + CONVINCING:
-            solution = warned(
-                other,
-                Message(
-                    "The perspective contradicts the focal length in the photo's EXIF, so that was not used. Give the "
-                    "camera's height if the photo was cropped, and check the table's size.",
-                    "La perspective contredit la focale de l'EXIF, qui est donc ignorée. Donnez la hauteur de la "
-                    "caméra si la photo est recadrée, et vérifiez la taille de la table.",
-                ),
-            )
+    solution, loose = solve(matches, setting), replace(setting, trusted=not setting.has_distance)
+    if loose != setting and (other := solve(matches, loose)).log_evidence > solution.log_evidence + CONVINCING:
+        solution = warned(other, _contradiction(other))
     width, depth = setting.table_in
     shapes = [(depth, width)] + [(width, depth * stretch) for stretch in _STRETCHES]
     if not _strained(solution):
@@ -117,6 +89,24 @@ def solve_checked(matches_for: Callable[[tuple[float, float]], Correspondences],
     return solution
 
 
+def _contradiction(solution: Solution) -> Message:
+    if (given_in := solution.setting.camera_height_in) is None:
+        return Message(
+            "The perspective contradicts the focal length in the photo's EXIF, so that was not used. Give the "
+            "camera's height if the photo was cropped, and check the table's size.",
+            "La perspective contredit la focale de l'EXIF, qui est donc ignorée. Donnez la hauteur de la "
+            "caméra si la photo est recadrée, et vérifiez la taille de la table.",
+        )
+    return Message(
+        "The picture puts the camera about {found} above the mat, not {given}, so that height was not used."
+        " Check it and the table's size.",
+        "D'après l'image, la caméra est à environ {found} du tapis et non {given} : cette hauteur est "
+        "ignorée. Vérifiez-la, ainsi que la taille de la table.",
+        found=Inches(round(solution.camera.camera_position_in[2])),
+        given=Inches(given_in),
+    )
+
+
 def warned(solution: Solution, warning: str) -> Solution:
     return replace(solution, camera=replace(solution.camera, warnings=(*solution.camera.warnings, warning)))
 
@@ -124,7 +114,7 @@ def warned(solution: Solution, warning: str) -> Solution:
 def check_fit(solution: Solution, what: str) -> None:
     camera = solution.camera
     diagonal_px = math.dist(*camera.pixels_from_table(camera.corners_in[::2]))
-    sane = camera.camera_position_in[2] > LOWEST_CAMERA_IN / 2 and camera.tilt_deg < 85
+    sane = camera.camera_position_in[2] > _LOWEST_CAMERA_IN / 2 and camera.tilt_deg < 85
     close = camera.fit_error_px <= _WORST_FIT_SHARE * diagonal_px
     if not (sane and close and summary(camera)["expected_error_in"] < _USELESS_SHARE * max(camera.table_in)):
         raise CalibrationError(
@@ -172,7 +162,7 @@ def with_advice(solution: Solution, *, lens_seen: bool) -> Calibration:
                 fit_error_px=round(camera.fit_error_px, 1),
             )
         )
-    if solution.setting.camera_height_in is None and solution.setting.focal_px is None:
+    if not solution.setting.has_distance:
         advice.append(
             Message(
                 "Without the camera's height, models on upper floors are placed less exactly.",

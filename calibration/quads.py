@@ -4,9 +4,10 @@ import itertools
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.arrays import Floats
+from calibration.geometry import cross, side_vectors
 from calibration.lines import STEP_PX, Lines
 
 _LEAST_SHARE = 0.1  # of the picture
@@ -20,7 +21,6 @@ _MOST_SPLAY = np.cos(np.radians(60))  # between opposite sides
 @dataclass(frozen=True, eq=False)
 class Quad:
     corners: Floats  # (4, 2) in straight coordinates, clockwise
-    support: Floats  # (4,)
     area: float
     sides: list[int]  # the lines, in order round it
 
@@ -28,20 +28,18 @@ class Quad:
 def find_quads(lines: Lines) -> list[Quad]:
     """Clearest first. Sides that run on past a corner belong to something else, such as the table under the mat."""
     sides = _foursomes(lines)
-    before = np.roll(sides, 1, axis=1)
-    corners = _crossings(lines)[before, sides]
-    ahead = np.roll(corners, -1, axis=1)
-    runs, size = ahead - corners, np.array(lines.lens.size_px)
-    turns = _cross(np.roll(runs, 1, axis=1), runs)
-    areas = _cross(corners, ahead).sum(axis=1) / 2
-    keep = (turns * areas[:, None] > 0).all(axis=1) & (np.abs(areas) * lines.lens.scale**2 > _LEAST_SHARE * size.prod())
+    corners = lines.crossings[np.roll(sides, 1, axis=1), sides]
+    runs = side_vectors(corners)
+    areas = cross(corners, runs).sum(axis=1) / 2
+    keep = (cross(np.roll(runs, 1, axis=1), runs) * areas[:, None] > 0).all(axis=1)  # convex
+    keep &= np.abs(areas) * lines.lens.scale**2 > _LEAST_SHARE * np.prod(lines.lens.size_px)
     keep &= (np.linalg.norm(runs, axis=2) > _SHORTEST_SIDE_PX).all(axis=1)
-    sides, corners, ahead, areas = sides[keep], corners[keep], ahead[keep], areas[keep]
+    sides, corners, areas = sides[keep], corners[keep], areas[keep]
 
-    start, end = ((points * lines.directions[sides]).sum(axis=2) for points in (corners, ahead))
+    start, end = ends = _ends(lines, sides)
     support = lines.support(sides, start, end)
     weight = lines.support(sides, start, end, weighted=True) / np.maximum(support, 0.01)
-    ends, outwards = np.stack([start, end]), np.sign(np.stack([start - end, end - start]))
+    outwards = np.sign(ends - ends[::-1])
     just_past, further = (ends + outwards * px for px in _RUN_ON_PX)
     runs_on = lines.support(sides, just_past, further, weighted=True) > 0.6 * weight
     stops_short = lines.support(sides, *(ends - outwards * px for px in _CORNER_PX)) < 0.5
@@ -51,25 +49,20 @@ def find_quads(lines: Lines) -> list[Quad]:
     keep = is_whole & (support.min(axis=1) >= _CLEAR_SIDE) & (support.mean(axis=1) >= _CLEAR_OUTLINE)
     clockwise = np.where(areas[:, None, None] > 0, corners, corners[:, ::-1])
     best = [i for i in np.argsort(-support.mean(axis=1)) if keep[i]][:_MOST_QUADS]
-    return _unmixed(lines, [Quad(clockwise[i], support[i], abs(areas[i]), sides[i].tolist()) for i in best])
+    return _unmixed(lines, [Quad(clockwise[i], abs(areas[i]), sides[i].tolist()) for i in best])
 
 
 def frames_something(lines: Lines, quad: Quad) -> bool:
     """Whether it may be the table under a mat, by the long edges that run inside it."""
-    crossings, every, lined = _crossings(lines), np.arange(len(lines.offsets)), 0
+    every, lined = np.arange(len(lines.offsets)), 0
     for turn in range(4):
         side, left, facing, right = np.roll(quad.sides, turn)
-        origins, runs = (
-            crossings[side, [left, right]],
-            crossings[facing, [left, right]] - crossings[side, [left, right]],
-        )
         # Where each line meets the two sides next to this one, as a share of the way to the side that faces it.
-        depths = ((crossings[:, [left, right]] - origins) * runs).sum(axis=2) / (runs**2).sum(axis=1)
-        start, end = ((crossings[:, edge] * lines.directions).sum(axis=1) for edge in (left, right))
-        support, (near, far) = lines.support(every, start, end), (np.sign(end - start) * px for px in (2, 6))
-        reaches = np.stack(
-            [lines.support(every, start + near, start + far), lines.support(every, end - near, end - far)]
-        )
+        met_at = lines.crossed_at[[left, right]].T
+        depths = (met_at - met_at[side]) / (met_at[facing] - met_at[side])
+        start, end = ends = lines.crossed_at[:, [left, right]].T
+        support, inwards = lines.support(every, start, end), np.sign(ends[::-1] - ends)
+        reaches = lines.support(every, ends + 2 * inwards, ends + 6 * inwards)
         stops_short = reaches < 0.6  # a road goes right to the mat's edges
         inside, deepest, splay = depths.min(axis=1) > 0.01, depths.max(axis=1), np.ptp(depths, axis=1)
         if (inside & (deepest < 0.035) & (splay < 0.01) & (support > _CLEAR_SIDE) & stops_short.any(axis=0)).any():
@@ -80,50 +73,38 @@ def frames_something(lines: Lines, quad: Quad) -> bool:
 
 def extends(lines: Lines, inner: Quad, outer: Quad) -> bool:
     """Whether the sides that the two share are seen to go on from the corners of one to those of the other."""
-    shared = np.intersect1d(inner.sides, outer.sides)
-    if not len(shared):
-        return False
-    near, far = (_spans(lines, quad, shared) for quad in (inner, outer))
+    shared, *places = np.intersect1d(inner.sides, outer.sides, return_indices=True)
+    near, far = (
+        np.sort(_ends(lines, quad.sides)[:, at], axis=0) for quad, at in zip((inner, outer), places, strict=True)
+    )
     lengths = np.abs(far - near)
-    return bool((lines.support(shared[:, None], near, far) * lengths).sum() > 0.35 * lengths.sum())
+    return bool((lines.support(shared, near, far) * lengths).sum() > 0.35 * lengths.sum())
 
 
-def _spans(lines: Lines, quad: Quad, sides: NDArray[np.intp]) -> Floats:
-    """(N, 2): between which distances along its line each of these sides runs."""
-    along = np.argsort(np.abs(lines.normals[sides] @ quad.corners.T - lines.offsets[sides, None]), axis=1)[:, :2]
-    return np.sort(np.take_along_axis(lines.directions[sides] @ quad.corners.T, along, axis=1), axis=1)
+def _ends(lines: Lines, sides: ArrayLike) -> Floats:
+    """(2, ..., 4): how far along its own line each side starts, and ends."""
+    return np.stack([lines.crossed_at[np.asarray(sides), np.roll(sides, way, axis=-1)] for way in (1, -1)])
 
 
 def _unmixed(lines: Lines, quads: list[Quad]) -> list[Quad]:
     """Of two that differ in one side, the right one is where the sides next to it end."""
-    crossings, wrong = _crossings(lines), set()
+    wrong: set[Quad] = set()
     for inner, outer in itertools.permutations(quads, 2):
         if inner.area >= outer.area or len(own := set(inner.sides) - set(outer.sides)) != 1:
             continue
         near, far = own.pop(), (set(outer.sides) - set(inner.sides)).pop()
         neighbours = np.roll(inner.sides, -inner.sides.index(near))[[1, 3]]
-        start, end = ((crossings[side, neighbours] * lines.directions[neighbours]).sum(axis=1) for side in (near, far))
+        start, end = lines.crossed_at[neighbours, near], lines.crossed_at[neighbours, far]
         if np.abs(end - start).min() > 1.5 * STEP_PX:
             bridged = lines.support(neighbours, start, end)
             wrong |= {inner} if bridged.min() > 0.5 else {outer} if bridged.max() < 0.25 else set()
     return [quad for quad in quads if quad not in wrong]
 
 
-def _cross(a: Floats, b: Floats) -> Floats:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
-
-
-def _crossings(lines: Lines) -> Floats:
-    """(N, N, 2). Parallel lines cross very far away."""
-    homogeneous = np.column_stack([lines.normals, -lines.offsets])
-    points = np.cross(homogeneous[:, None], homogeneous[None])
-    return np.asarray(points[..., :2] / np.where(np.abs(points[..., 2:]) < 1e-9, 1e-9, points[..., 2:]))
-
-
 def _foursomes(lines: Lines) -> NDArray[np.intp]:
     """(Q, 4): lines in order round an outline, each of which crosses the next in the picture."""
     size = np.array(lines.lens.size_px)
-    in_view = (np.abs(lines.lens.pixels(_crossings(lines)) - size / 2) < 0.53 * size).all(axis=2)
+    in_view = (np.abs(lines.lens.pixels(lines.crossings) - size / 2) < 0.53 * size).all(axis=2)
     alignment = np.abs(lines.normals @ lines.normals.T)
     meet = in_view & (alignment < np.cos(np.radians(25)))
     a, b = np.nonzero(np.triu(alignment > _MOST_SPLAY, 1))

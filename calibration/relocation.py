@@ -8,18 +8,18 @@ import numpy as np
 from calibration.arrays import Floats, Picture
 from calibration.camera import FOCAL, POSE, Calibration
 from calibration.errors import CalibrationError
+from calibration.images import grey, local_contrast, shrunk, warped
 from calibration.lens import Lens
-from calibration.patches import grey
-from calibration.recovery import RIVAL_SHARE, consensus, levelled, robust_pose, with_covariance
-from calibration.warping import warped
+from calibration.pose import ransac_pose, robust_pose, with_covariance
 
-PX_PER_IN = 16  # of the plans, which show the mat from straight above
+_PX_PER_IN = 16  # of the plans, which show the mat from straight above
 _POSE_AND_ZOOM = slice(0, FOCAL + 1)
 _SEARCH_SIDES_PX = (1100, 500)  # the second is for a close-up
 _FEATURES, _CORNERS = 4000, 600
 _DISTINCT = 0.8  # the best match's distance over the second best's
 _FEWEST_MATCHES, _FEWEST_CORNERS = 14, 20
 _MATCH_ERROR_IN, _CORNER_ERROR_IN = 0.05, 0.012
+_RIVAL_IN = 3
 _WINDOW_PX = 21
 _LARGEST_ERROR_IN = 0.05
 _LEAST_SHARPNESS = 0.75
@@ -35,8 +35,8 @@ class MatMap:
     def __init__(self, calibration: Calibration, picture: Picture) -> None:
         self._camera = calibration.for_size(picture.shape[1], picture.shape[0])
         self._plan, self._shown = _plan(grey(picture), self._camera)
-        self._levelled = levelled(self._plan)
-        pixels, self._looks = _features(self._levelled, self._shown)
+        self._even_plan = local_contrast(self._plan)
+        pixels, self._descriptors = _features(self._even_plan, self._shown)
         self._points_in = _inches(pixels)
 
     def locate(self, photograph: Picture) -> Calibration:
@@ -61,27 +61,17 @@ class MatMap:
     def _rough(self, start: Calibration, seen: Picture, side_px: int) -> tuple[Calibration, slice] | None:
         """A pose from matched features, and the parameters that it takes to explain them."""
         scale = max(1, max(seen.shape) / side_px)
-        small = cv2.resize(seen, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
-        pixels, looks = _features(levelled(np.asarray(small, np.uint8)), None)
+        pixels, descriptors = _features(local_contrast(shrunk(seen, scale)), None)
         if min(len(pixels), len(self._points_in)) < _FEWEST_MATCHES:
             return None
-        pairs = cv2.BFMatcher().knnMatch(looks, self._looks, k=2)
+        pairs = cv2.BFMatcher().knnMatch(descriptors, self._descriptors, k=2)
         best = [first for first, second in pairs if first.distance < _DISTINCT * second.distance]
         found_px = (pixels[[match.queryIdx for match in best]] + 0.5) * scale - 0.5
         points_in = self._points_in[[match.trainIdx for match in best]]
-        rays, tolerance = np.column_stack(start.lens.rays_from_pixels(*found_px.T)), 3 * scale / start.lens.focal_px[0]
-        agreeing = consensus(points_in, rays, tolerance)
-        if len(np.unique(points_in[agreeing], axis=0)) < _FEWEST_MATCHES:
+        if not (found := ransac_pose(start, points_in, found_px, 3 * scale, _RIVAL_IN, _FEWEST_MATCHES)):
             return None
-        world = np.column_stack([points_in[agreeing], np.zeros(len(agreeing))])
-        _, rvec, tvec = cv2.solvePnP(world, rays[agreeing], np.eye(3), np.zeros(5))
-        camera = replace(start, rotation=tuple(rvec.ravel().tolist()), translation_in=tuple(tvec.ravel().tolist()))
-        # A mat that is printed the same both ways round explains the photograph twice.
-        others = ~(np.linalg.norm(camera.table_from_pixels(found_px) - points_in, axis=1) < 3)
-        rival = consensus(points_in[others], rays[others], tolerance)
-        if not camera.camera_position_in[2] > 0 or len(rival) > RIVAL_SHARE * len(agreeing):
-            return None
-        points_in, found_px = points_in[agreeing], found_px[agreeing]
+        camera, inliers = found
+        points_in, found_px = points_in[inliers], found_px[inliers]
         sigmas_px = _MATCH_ERROR_IN * camera.px_per_inch(points_in)
         (held, held_weights), (zoomed, zoomed_weights) = (
             robust_pose(camera, points_in, found_px, sigmas_px, free) for free in (POSE, _POSE_AND_ZOOM)
@@ -93,12 +83,12 @@ class MatMap:
         """Slide the mat's corners into place between the two plans."""
         for _ in range(2):
             plan, shown = _plan(seen, camera)
-            corners = cv2.goodFeaturesToTrack(self._levelled, _CORNERS, 0.01, PX_PER_IN / 2, mask=shown & self._shown)
+            corners = cv2.goodFeaturesToTrack(self._even_plan, _CORNERS, 0.01, _PX_PER_IN / 2, mask=shown & self._shown)
             if corners is None or len(corners) < _FEWEST_CORNERS:
                 return None
             window = (_WINDOW_PX, _WINDOW_PX)
             slid, _, _ = cv2.calcOpticalFlowPyrLK(
-                self._levelled, levelled(plan), corners, corners.copy(), winSize=window
+                self._even_plan, local_contrast(plan), corners, corners.copy(), winSize=window
             )
             points_in, found_px = _inches(corners), camera.pixels_from_table(_inches(slid))
             sigmas_px = _CORNER_ERROR_IN * camera.px_per_inch(points_in)
@@ -122,27 +112,26 @@ class MatMap:
 
 
 def _inches(plan_px: np.ndarray) -> Floats:
-    return np.asarray((plan_px.reshape(-1, 2) + 0.5) / PX_PER_IN, np.float64)
+    return np.asarray((plan_px.reshape(-1, 2) + 0.5) / _PX_PER_IN, np.float64)
 
 
 def _plan(seen: Picture, camera: Calibration) -> tuple[Picture, Picture]:
     """The mat from straight above, and the mask of the part that the picture shows."""
     width, height = camera.image_size_px
-    size = round(camera.table_in[0] * PX_PER_IN), round(camera.table_in[1] * PX_PER_IN)
+    size = round(camera.table_in[0] * _PX_PER_IN), round(camera.table_in[1] * _PX_PER_IN)
     frame = np.pad(np.full((height // 8 - 2, width // 8 - 2), 255, np.uint8), 1)
     shown = warped(frame, lambda at: camera.pixels_from_table(_inches(at)) / 8, size) == 255
     rows, columns = (axis[::97] for axis in np.nonzero(shown))
     px_per_in = np.median(camera.px_per_inch(_inches(np.column_stack([columns, rows])))) if len(rows) else 0
-    scale = max(1, float(px_per_in) / PX_PER_IN / 1.3)  # sampling alone would alias
-    small = np.asarray(cv2.resize(seen, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA), np.uint8)
-    plan = warped(small, lambda at: (camera.pixels_from_table(_inches(at)) + 0.5) / scale - 0.5, size)
+    scale = max(1, float(px_per_in) / _PX_PER_IN / 1.3)  # sampling alone would alias
+    plan = warped(shrunk(seen, scale), lambda at: (camera.pixels_from_table(_inches(at)) + 0.5) / scale - 0.5, size)
     inner = cv2.erode(shown.astype(np.uint8) * 255, np.ones((_WINDOW_PX,) * 2, np.uint8), borderValue=0)
     return plan, np.asarray(inner, np.uint8)
 
 
 def _features(picture: Picture, mask: Picture | None) -> tuple[Floats, np.ndarray]:
-    keypoints, looks = cv2.SIFT.create(_FEATURES).detectAndCompute(picture, mask)
-    return np.reshape([keypoint.pt for keypoint in keypoints], (-1, 2)), looks
+    keypoints, descriptors = cv2.SIFT.create(_FEATURES).detectAndCompute(picture, mask)
+    return np.reshape([keypoint.pt for keypoint in keypoints], (-1, 2)), descriptors
 
 
 def _same_lens(camera: Calibration, size_px: tuple[int, int]) -> Calibration:

@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.arrays import Floats
 from calibration.errors import CalibrationError
+from calibration.geometry import UNIT_SQUARE
 
 DICTIONARY = cv2.aruco.DICT_4X4_50
 CORNER_SHEETS, SHEETS = 4, 5  # the fifth lies anywhere near the middle
@@ -17,7 +18,6 @@ MARKER_IN = 2.7
 PAPERS_PT = {"a4": (595.276, 841.89), "letter": (612.0, 792.0)}
 
 _OFFSETS_IN = (0.5, 3.7)
-_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
 _CELLS = 6
 _PT_PER_IN = 72
 _FOLDS_AT_IN = (0.9, 0.9)  # from the paper's top left, clear of every printer's margin
@@ -28,7 +28,7 @@ _CORNER_NAMES = ("top left", "top right", "bottom right", "bottom left")
 def marker_corners_in(marker_id: int) -> Floats:
     """A marker's four corners in its sheet's frame, in the order in which OpenCV finds them."""
     row, column = divmod(marker_id % MARKERS_PER_SHEET, 2)
-    return np.asarray(MARKER_IN * _SQUARE + np.array([_OFFSETS_IN[column], _OFFSETS_IN[row]]), dtype=np.float64)
+    return np.asarray(MARKER_IN * UNIT_SQUARE + np.take(_OFFSETS_IN, [column, row]))
 
 
 def marker_pdf(paper: str = "a4") -> bytes:

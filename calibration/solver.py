@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -14,17 +15,46 @@ from calibration.priors import ANYTHING, LENS_KINDS, USUAL_FOCAL, LensKind, lens
 
 _NOISE_SCALES = 2.0 ** np.array([-1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6])  # real noise over usual noise
 _NOISE_SCALE_SPREAD = 0.5  # logarithmic
+# Of a stated value when it is trusted, and when it is not.
+_HEIGHT_SIGMAS_IN = 0.5, 100.0  # the tape, and where in its housing the lens is
+_FOCAL_SIGMAS = 0.03, 1.0  # logarithmic: EXIF rounds to a millimetre, and focusing changes the scale
 _RIDGE = 1e-12  # keeps an absurd camera's curvature invertible
+
+_Misfit = tuple[Floats, Floats]  # and its slope with the unknowns
 
 
 @dataclass(frozen=True)
 class Setting:
+    """What is known beforehand. Of a height and a focal length only the height is used, since no crop can belie it."""
+
     image_size_px: tuple[int, int]
     table_in: tuple[float, float]
     camera_height_in: float | None
-    height_sigma_in: float = 0.5  # the tape, and where in its housing the lens is
-    focal_px: float | None = None
-    focal_sigma: float = 0.03  # logarithmic: EXIF rounds to a millimetre, and focusing changes the scale
+    focal_px: float | None
+    trusted: bool = True  # or else that height or focal length may be far out
+
+    @property
+    def has_distance(self) -> bool:
+        """Whether anything says how far off the camera is."""
+        return self.camera_height_in is not None or self.focal_px is not None
+
+    @property
+    def sigma(self) -> float:
+        trusted, doubted = _FOCAL_SIGMAS if self.camera_height_in is None else _HEIGHT_SIGMAS_IN
+        return trusted if self.trusted else doubted
+
+    def misfit(self, camera: Calibration) -> tuple[float, Floats]:
+        """How far a camera is from that height or focal length, and the slope of that."""
+        slope = np.zeros(PARAMETERS)
+        if self.camera_height_in is not None:
+            matrix, by_rotation = cv2.Rodrigues(np.array(camera.rotation))
+            slope[ROTATION] = by_rotation.reshape(3, 3, 3)[:, :, 2] @ np.array(camera.translation_in)
+            slope[TRANSLATION] = matrix[:, 2]
+            return camera.camera_position_in[2] - self.camera_height_in, slope
+        if self.focal_px is not None:
+            slope[FOCAL] = 1
+            return np.log(camera.lens.focal_px[0] / self.focal_px), slope
+        return 0, slope
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,85 +104,63 @@ class _Option:
 
 @dataclass(frozen=True)
 class _Problem:
-    """The unknowns are the change from `start`, then the slack. Each misfit comes with its slope."""
+    """The unknowns are the change from `start`, then the slack."""
 
     matches: Correspondences
     setting: Setting
     start: Calibration
 
-    def picture_misfit(self, unknowns: Floats) -> tuple[Floats, Floats]:
+    def picture_misfit(self, unknowns: Floats) -> _Misfit:
         camera = self.start.adjusted(unknowns[:PARAMETERS])
         points = self.matches.points_in + self.matches.slack_basis_in @ unknowns[PARAMETERS:]
         by_parameter, by_place = camera.slopes(points)
         slope = np.concatenate([by_parameter, by_place @ self.matches.slack_basis_in], axis=2)
         return (camera.pixels_from_table(points) - self.matches.pixels).ravel(), slope.reshape(-1, len(unknowns))
 
-    def prior_misfit(self, unknowns: Floats, kind: LensKind) -> tuple[Floats, Floats]:
+    def prior_misfit(self, unknowns: Floats, kind: LensKind) -> _Misfit:
         camera = self.start.adjusted(unknowns[:PARAMETERS])
-        misfit, slope = lens_misfit(camera, kind)
-        if self.setting.camera_height_in is not None:
-            off_in, sigma_in = (
-                camera.camera_position_in[2] - self.setting.camera_height_in,
-                self.setting.height_sigma_in,
-            )
-            misfit, slope = np.append(misfit, off_in / sigma_in), np.vstack([slope, _height_slope(camera) / sigma_in])
-        if self.setting.focal_px is not None:
-            off, sigma = np.log(camera.lens.focal_px[0] / self.setting.focal_px), self.setting.focal_sigma
-            misfit, slope = np.append(misfit, off / sigma), np.vstack([slope, np.eye(PARAMETERS)[FOCAL] / sigma])
-        slope = np.hstack([slope, np.zeros((len(slope), len(unknowns) - PARAMETERS))])
-        return np.append(misfit, unknowns[PARAMETERS:]), np.vstack([slope, np.eye(len(unknowns))[PARAMETERS:]])
+        (lens, lens_slope), (stated, stated_slope) = lens_misfit(camera, kind), self.setting.misfit(camera)
+        misfit = np.hstack([lens, stated / self.setting.sigma, unknowns[PARAMETERS:]])
+        slope = np.vstack([lens_slope, stated_slope / self.setting.sigma]) @ np.eye(PARAMETERS, len(unknowns))
+        return misfit, np.vstack([slope, np.eye(len(unknowns))[PARAMETERS:]])
 
     def noise_px(self, noise_scale: float) -> Floats:
         return np.repeat(self.matches.noise_px * np.where(self.matches.guessed, noise_scale, 1.0), 2)
 
+    def joined(self, seen: _Misfit, prior: _Misfit, noise_scale: float) -> _Misfit:
+        """Both misfits as one, in standard deviations."""
+        noise_px = self.noise_px(noise_scale)
+        return np.append(seen[0] / noise_px, prior[0]), np.vstack([seen[1] / noise_px[:, None], prior[1]])
+
     def fit(self, unknowns: Floats, kind: LensKind, noise_scale: float) -> Floats:
         from scipy.optimize import least_squares  # slow to import, and tracking never needs it
 
-        noise_px = self.noise_px(noise_scale)
-        latest: dict[str, Floats] = {}
+        @lru_cache(1)  # SciPy asks for the misfit and for its slope separately
+        def whole(*at: float) -> _Misfit:
+            return self.joined(self.picture_misfit(np.array(at)), self.prior_misfit(np.array(at), kind), noise_scale)
 
-        def misfit(at: Floats) -> Floats:
-            seen, expected = self.picture_misfit(at), self.prior_misfit(at, kind)
-            latest.update(at=at.copy(), slope=np.vstack([seen[1] / noise_px[:, None], expected[1]]))
-            return np.append(seen[0] / noise_px, expected[0])
-
-        def slope(at: Floats) -> Floats:
-            if not np.array_equal(at, latest.get("at", ())):
-                misfit(at)
-            return latest["slope"]
-
+        misfit, slope = (lambda at: whole(*at)[0]), (lambda at: whole(*at)[1])
         found = least_squares(misfit, unknowns, slope, method="lm", x_scale="jac", ftol=1e-6, max_nfev=100)
         return np.asarray(found.x, dtype=np.float64)
 
     def options(self, unknowns: Floats) -> list[_Option]:
         """Laplace's approximation of the evidence for each lens and noise, linear about the present fit."""
-        seen, seen_slope = self.picture_misfit(unknowns)
-        priors = [(kind, *self.prior_misfit(unknowns, kind)) for kind in LENS_KINDS]
-        options = []
-        for (kind, expected, expected_slope), noise_scale in itertools.product(priors, _NOISE_SCALES):
-            noise_px = self.noise_px(noise_scale)
-            misfit = np.append(seen / noise_px, expected)
-            slope = np.vstack([seen_slope / noise_px[:, None], expected_slope])
+        seen, options = self.picture_misfit(unknowns), []
+        priors = {kind: self.prior_misfit(unknowns, kind) for kind in LENS_KINDS}
+        for kind, noise_scale in itertools.product(LENS_KINDS, _NOISE_SCALES):
+            misfit, slope = self.joined(seen, priors[kind], noise_scale)
             curvature, gradient = slope.T @ slope, slope.T @ misfit
             curvature += np.diag(_RIDGE * (1 + curvature.diagonal()))
             covariance = np.linalg.inv(curvature)
             step = -covariance @ gradient
             cost = misfit @ misfit + gradient @ step + np.linalg.slogdet(curvature)[1]
-            widths = np.log([*noise_px, *kind.spreads, self.setting.height_sigma_in, self.setting.focal_sigma]).sum()
+            widths = np.log([*self.noise_px(noise_scale), *kind.spreads, self.setting.sigma]).sum()
             # Student's t, because now and then somebody clicks far worse than usual.
             likely = np.log(kind.share) - 2.5 * np.log1p((np.log(noise_scale) / _NOISE_SCALE_SPREAD) ** 2 / 4)
             evidence, promised = float(likely - widths - cost / 2), float(-gradient @ step / 2)
             spread = (covariance + np.outer(step, step))[:PARAMETERS, :PARAMETERS]
             options.append(_Option(kind, float(noise_scale), evidence, promised, spread))
         return options
-
-
-def _height_slope(camera: Calibration) -> Floats:
-    matrix, by_rotation = cv2.Rodrigues(np.array(camera.rotation))
-    slope = np.zeros(PARAMETERS)
-    slope[ROTATION] = by_rotation.reshape(3, 3, 3)[:, :, 2] @ np.array(camera.translation_in)
-    slope[TRANSLATION] = matrix[:, 2]
-    return slope
 
 
 def _first_guess(matches: Correspondences, setting: Setting) -> Calibration:
@@ -167,9 +175,6 @@ def _first_guess(matches: Correspondences, setting: Setting) -> Calibration:
         _, rvec, tvec = cv2.solvePnP(world, pixels, matrix, np.zeros(5))
         camera = Calibration.from_opencv(matrix, (), rvec, tvec, size, setting.table_in)
         cost = np.mean((camera.pixels_from_table(points) - pixels) ** 2) / (0.004 * max(size)) ** 2 + zoom**2
-        if (height_in := setting.camera_height_in) is not None:
-            cost += ((camera.camera_position_in[2] - height_in) / (0.1 * height_in + setting.height_sigma_in)) ** 2
-        if setting.focal_px is not None:
-            cost += (np.log(focal / setting.focal_px) / (0.1 + setting.focal_sigma)) ** 2
+        cost += (setting.misfit(camera)[0] / (0.1 * (setting.camera_height_in or 1) + setting.sigma)) ** 2
         guesses.append((float(np.nan_to_num(cost, nan=np.inf)), camera))
     return min(guesses, key=lambda guess: guess[0])[1]

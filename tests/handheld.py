@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from calibration import Calibration
-from calibration.warping import warped
+from calibration.images import warped
 from models.sim.mats import printed_mat
 
 TABLE_IN = (30, 22)

@@ -12,7 +12,6 @@ ROOT = Path(__file__).parents[1]
 ENGLISH_ONLY = (
     "calibration/camera.py::from_opencv",
     "calibration/clicks.py::parse_points",
-    "calibration/guides.py::grid_lines",
     "calibration/sheets.py",
     "calibration/stored.py",
     "calibration/tables.py::parse_",

@@ -9,10 +9,9 @@ import cv2
 import numpy as np
 
 from calibration import Calibration, CalibrationError
+from calibration.accuracy import summary
 from calibration.arrays import Floats
-from calibration.guides import summary
-from calibration.patches import outline_in
-from vision.pictures import Picture
+from calibration.images import outline_px, table_mask
 from vision.quality import PictureQuality, measure_quality
 from vision.sources import Frame, Source, SourceState
 from vision.sources.controls import left_to_the_user
@@ -64,7 +63,7 @@ def examine(source: Source, calibration: Calibration | None = None, seconds: flo
     except CalibrationError as error:
         calibration, advice = None, [*advice, str(error)]
     figures = summary(calibration) if calibration else {}
-    quality = measure_quality(last.picture, _table_mask(calibration) if calibration else None)
+    quality = measure_quality(last.picture, table_mask(calibration, 0.5, last.picture.shape) if calibration else None)
     advice += _on_delivery(source.kind, size_px, fps, figures.get("least_px_per_inch"))
     advice += _on_picture(quality, swing, size_px)
     if source.kind == "camera" and (note := left_to_the_user()):
@@ -79,10 +78,8 @@ def examine(source: Source, calibration: Calibration | None = None, seconds: flo
         fps,
         figures.get("px_per_inch"),
         figures.get("least_px_per_inch"),
-        quality.blur_px,
-        quality.brightness,
-        quality.clipped_share,
-        swing,
+        brightness_swing=swing,
+        **asdict(quality),
     )
 
 
@@ -112,13 +109,6 @@ def _watch(source: Source, frame: Frame, seconds: float) -> tuple[Frame, float, 
 
 def _levels(frame: Frame) -> Floats:
     return cv2.resize(frame.picture, (64, 48), interpolation=cv2.INTER_NEAREST).astype(np.float64) + 1
-
-
-def _table_mask(calibration: Calibration) -> Picture:
-    mask = np.zeros(calibration.image_size_px[::-1], np.uint8)
-    outline = calibration.pixels_from_table(outline_in(calibration, 0.5))
-    cv2.fillPoly(mask, [outline.clip(-1e5, 1e5).round().astype(np.int32)], 1)
-    return mask
 
 
 def _on_delivery(kind: str, size_px: tuple[int, int], fps: float | None, px_per_inch: float | None) -> Iterator[str]:
@@ -152,6 +142,6 @@ def _on_picture(quality: PictureQuality, swing: float | None, size_px: tuple[int
 def _on_calibration(calibration: Calibration, identity: str) -> Iterator[str]:
     if calibration.camera_id not in (None, identity):
         yield f"The calibration was made for another source, {calibration.camera_id}. Calibrate again for this one."
-    outline = calibration.pixels_from_table(outline_in(calibration, -0.25))
+    outline = outline_px(calibration, -0.25)
     if (outline < 0).any() or (outline > calibration.image_size_px).any():
         yield "Part of the table is outside the picture. Raise or turn the camera, then calibrate again."

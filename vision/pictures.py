@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from calibration.images import shrunk
 from calibration.messages import Message
 from vision import jpeg
 from vision.errors import VisionError
@@ -132,9 +133,7 @@ def check_size(width: int, height: int, name: str) -> None:
 
 
 def no_longer_than(picture: Picture, side_px: int) -> Picture:
-    if (excess := max(picture.shape) / side_px) <= 1:
-        return picture
-    return np.asarray(cv2.resize(picture, None, fx=1 / excess, fy=1 / excess, interpolation=cv2.INTER_AREA), np.uint8)
+    return shrunk(picture, excess) if (excess := max(picture.shape) / side_px) > 1 else picture
 
 
 def encode_picture(picture: Picture, suffix: str = ".jpg", quality: int = 92) -> bytes:

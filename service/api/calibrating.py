@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from calibration import Calibration, CalibrationError, fit_calibration, fit_from_markers
-from calibration.guides import summary, tape_check
+from calibration.accuracy import summary, tape_check
 from calibration.messages import Message
 from calibration.outline import find_outline, find_usual_mat
 from calibration.sheets import marker_pdf

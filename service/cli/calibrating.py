@@ -36,8 +36,9 @@ def calibrate(
 ) -> None:
     """Work out the camera's place and lens from the table's corners, or from the marker sheets."""
     from calibration import fit_calibration, fit_from_markers
+    from calibration.accuracy import summary
     from calibration.clicks import parse_points
-    from calibration.guides import summary, with_grid
+    from calibration.grid import with_grid
     from calibration.outline import find_outline
     from calibration.tables import parse_length_in, parse_table_in
     from vision.pictures import exif_focal_px, read_picture, write_picture
@@ -89,8 +90,8 @@ def locate(
     import numpy as np
 
     from calibration import Calibration
+    from calibration.accuracy import place_sigma_in
     from calibration.clicks import parse_points
-    from calibration.guides import place_sigma_in
     from calibration.tables import parse_length_in
 
     calibration = Calibration.load(calibration_file)

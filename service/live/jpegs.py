@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration import Calibration
-from calibration.warping import seen_from
+from calibration.images import seen_from
 from service.storage.games import CalibratedPicture
 from vision.pictures import Picture, decode_picture, encode_picture
 from vision.sources import Frame

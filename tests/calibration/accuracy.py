@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from calibration.accuracy import summary
 from calibration.bump import BumpWatch
-from calibration.guides import summary
 from tests.calibration.scenes import mat_plan, noisy, random_camera
 
 

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from calibration import Calibration, CalibrationError
-from calibration.guides import grid_lines, summary, tape_check
+from calibration.accuracy import summary, tape_check
+from calibration.grid import with_grid
+from calibration.images import seen_from
 from tests.calibration.scenes import random_camera
 
 # 60 in above the middle of a 60x44 table: 1200 / 60 = 20 px per inch.
@@ -75,12 +77,21 @@ def test_sigmas_match_cameras_drawn_from_the_covariance():
 
 
 def test_the_grid_has_a_line_for_each_inch():
-    lines = grid_lines(OVERHEAD)
-    assert len(lines) == 61 + 45
-    assert sum(line.major for line in lines) == 11 + 9
-    assert lines[1].points_px[[0, -1]] == pytest.approx(np.array([(379.5, 99.5), (379.5, 979.5)]))
-    with pytest.raises(CalibrationError, match="too small"):
-        grid_lines(OVERHEAD, 0)
+    drawn = with_grid(np.zeros((1080, 1920, 3), np.uint8), OVERHEAD)
+    for crossing, first_px, inches in ((drawn[110], 359.5, 60), (drawn[:, 370], 99.5, 44)):
+        at_in = (np.arange(len(crossing)) - first_px) / 20
+        lit, orange = crossing[:, 2] > 50, crossing[:, 2] > crossing[:, 0] + 50
+        assert np.abs(at_in - at_in.round())[lit].max() < 0.1
+        assert set(at_in[lit].round()) == set(range(inches + 1))
+        assert set(at_in[orange].round()) == {*range(0, inches, 6), inches}
+
+
+def test_a_picture_follows_a_camera_that_slid_without_turning():
+    picture = np.zeros((1080, 1920), np.uint8)
+    picture[500, 900] = 255
+    slid = replace(OVERHEAD, translation_in=(-28, -23, 60))
+    assert np.argwhere(seen_from(slid, picture, OVERHEAD) > 128).tolist() == [[480, 940]]
+    assert seen_from(OVERHEAD.tied_to("camera:Webcam"), picture, OVERHEAD) is picture
 
 
 def test_the_tape_check_gives_the_difference():

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from calibration import CalibrationError, fit_calibration
-from calibration.guides import summary
+from calibration.accuracy import summary
 from tests.calibration.accuracy import measure
 from tests.calibration.scenes import mat_plan, noisy, random_camera
 

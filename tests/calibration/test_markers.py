@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from calibration import CalibrationError, fit_from_markers
-from calibration.guides import summary
+from calibration.accuracy import summary
 from calibration.sheets import marker_pdf
 from tests.calibration.scenes import SQUARE, mat_plan, noisy, random_camera
 from tests.tools import required_tool

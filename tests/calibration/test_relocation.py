@@ -46,9 +46,9 @@ def test_a_blurred_photograph_is_refused(mat, mat_map, smear_px):
         mat_map.locate(cv2.blur(mat.photograph(phone((17, 30, 28))), smear_px))
 
 
-@pytest.mark.parametrize("what", ["another mat", "a blank", "a speck"])
+@pytest.mark.parametrize("what", ["another mat", "a blank", "a speck", "a strip"])
 def test_a_photograph_of_something_else_is_refused(mat_map, what):
-    blank = np.zeros((900, 1200, 3) if what == "a blank" else (3, 4, 3), np.uint8)
+    blank = np.zeros({"a speck": (3, 4), "a strip": (16, 32_000)}.get(what, (900, 1200)), np.uint8)
     with pytest.raises(CalibrationError, match="not recognised"):
         mat_map.locate(Mat(seed=4).photograph(FIRST) if what == "another mat" else blank)
 

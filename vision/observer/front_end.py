@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from calibration import Calibration, CalibrationError
+from calibration.images import seen_from
 from calibration.relocation import MatMap
-from calibration.warping import seen_from
 from vision import params
 from vision.detector import Detector
 from vision.errors import VisionError

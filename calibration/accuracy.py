@@ -1,32 +1,22 @@
-"""What lets a player judge a calibration: an inch grid, a tape check and the expected error."""
+"""How far to trust a calibration: its expected error, and a check against a tape."""
 
 import math
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Picture
+from calibration.arrays import Floats
 from calibration.camera import Calibration
 from calibration.clicks import checked_points
 from calibration.errors import CalibrationError
 from calibration.flatness import MatWarp
 from calibration.messages import Message
 
-_MAJOR_EVERY = 6
-_MOST_LINES = 2000
-_POINTS_PER_LINE = 25
 _FLOOR_IN = 3.0
 _SIGMAS_AT_95 = 2.2  # of a point's error: 1.96 if it is all along one axis, 2.45 if it is round
 _CLICK_PX = 1.0
 _TAPE_SIGMA_IN = 1 / 64
-
-
-@dataclass(frozen=True, eq=False)
-class GridLine:
-    points_px: Floats  # a polyline, since the lens bends it
-    major: bool
 
 
 @dataclass(frozen=True)
@@ -40,37 +30,8 @@ class TapeComparison:
         return abs(self.difference_in) <= self.margin_in
 
 
-def grid_lines(calibration: Calibration, step_in: float = 1.0) -> list[GridLine]:
-    """Lines across the table both ways. Every sixth and the edges are major."""
-    if not math.isfinite(step_in) or step_in < sum(calibration.table_in) / _MOST_LINES:
-        raise CalibrationError(f"a grid step of {step_in:g} in is too small to draw")
-    lines = []
-    for axis, side in enumerate(calibration.table_in):
-        points = np.empty((_POINTS_PER_LINE, 2))
-        points[:, 1 - axis] = np.linspace(0, calibration.table_in[1 - axis], _POINTS_PER_LINE)
-        for number, at in enumerate([*np.arange(0, side - 1e-6, step_in), side]):
-            points[:, axis] = at
-            lines.append(
-                GridLine(calibration.pixels_from_table(points), bool(number % _MAJOR_EVERY == 0 or at == side))
-            )
-    return lines
-
-
-def with_grid(picture: Picture, calibration: Calibration) -> Picture:
-    drawn, shift = picture.copy(), 4
-    lines = grid_lines(calibration.for_size(picture.shape[1], picture.shape[0]))
-    for major, colour in ((False, (255, 255, 255)), (True, (0, 200, 255))):
-        paths = [(line.points_px * 2**shift).round().astype(np.int32) for line in lines if line.major == major]
-        cv2.polylines(drawn, paths, False, colour, max(1, picture.shape[1] // 1900) + major, cv2.LINE_AA, shift)
-    return np.asarray(cv2.addWeighted(drawn, 0.6, picture, 0.4, 0), dtype=np.uint8)
-
-
 def tape_check(
-    calibration: Calibration,
-    a_px: tuple[float, float],
-    b_px: tuple[float, float],
-    known_in: float,
-    height_in: float = 0.0,
+    calibration: Calibration, a_px: tuple[float, float], b_px: tuple[float, float], known_in: float
 ) -> TapeComparison:
     """Compare a known length with what the camera makes of its clicked ends."""
     if not (math.isfinite(known_in) and known_in > 0):
@@ -78,22 +39,16 @@ def tape_check(
             "the known length must be a number above zero", "la longueur connue doit être supérieure à zéro"
         )
     ends = calibration.table_from_pixels(
-        checked_points([a_px, b_px], Message("ends of the tape", "extrémités du mètre")), height_in
+        checked_points([a_px, b_px], Message("ends of the tape", "extrémités du mètre"))
     )
     if not np.isfinite(ends).all():
         raise CalibrationError(
             "an end of the tape is not on the table", "une extrémité du mètre n'est pas sur la table"
         )
-    clicks_in = _CLICK_PX / calibration.px_per_inch(ends, height_in)
-    own_in = calibration.distance_sigma_in(ends[:1], ends[1:], height_in, height_in)
+    clicks_in = _CLICK_PX / calibration.px_per_inch(ends)
+    own_in = calibration.distance_sigma_in(ends[:1], ends[1:])
     measured_in = math.dist(*ends)
     return TapeComparison(measured_in, measured_in - known_in, 2 * math.hypot(*clicks_in, *own_in, _TAPE_SIGMA_IN))
-
-
-def table_samples(calibration: Calibration, per_side: int = 9) -> Floats:
-    """Points spread evenly over the table."""
-    shares = (np.arange(per_side) + 0.5) / per_side
-    return np.asarray(np.stack(np.meshgrid(shares, shares), axis=-1).reshape(-1, 2) * calibration.table_in)
 
 
 def place_sigma_in(calibration: Calibration, points_in: Floats, height_in: float = 0.0) -> Floats:
@@ -104,7 +59,8 @@ def place_sigma_in(calibration: Calibration, points_in: Floats, height_in: float
 
 def summary(calibration: Calibration) -> dict[str, Any]:
     """Figures for a person, ready for JSON. An error is the bound that should hold 19 times in 20 over the table."""
-    points = table_samples(calibration)
+    shares = (np.arange(9) + 0.5) / 9
+    points = np.stack(np.meshgrid(shares, shares), axis=-1).reshape(-1, 2) * calibration.table_in
 
     def bound(sigmas: Floats, times: float) -> float:
         return round(times * float(np.sqrt(np.mean(sigmas**2))), 3)
