@@ -1,6 +1,5 @@
 """The self-signed certificate without which a phone's browser gives no live camera."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -10,7 +9,9 @@ from pathlib import Path
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+from cryptography.x509.oid import ExtendedKeyUsageOID
+
+from service.files import write_private
 
 LIFETIME = timedelta(days=800)  # Apple's systems take at most 825
 _RENEWED_BEFORE = timedelta(days=7)
@@ -26,16 +27,12 @@ def kept_certificate(folder: Path, addresses: Sequence[str], now: datetime) -> P
         in_date = kept.not_valid_before_utc < now < kept.not_valid_after_utc - _RENEWED_BEFORE
         if in_date and x509.IPAddress(ip_address(addresses[0])) in named:
             return path
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(_new_pem(addresses, now))
+    write_private(path, _new_pem(addresses, now))
     return path
 
 
 def _new_pem(addresses: Sequence[str], now: datetime) -> bytes:
-    key, name = (
-        ec.generate_private_key(ec.SECP256R1()),
-        x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Tapeless")]),
-    )
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=Tapeless")
     certificate = (
         x509.CertificateBuilder()
         .subject_name(name)

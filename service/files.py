@@ -1,6 +1,7 @@
-"""Reading users' text files, however their editor saved them."""
+"""Reading users' text files, however their editor saved them, and writing our secrets."""
 
 import io
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,3 +47,12 @@ def read_rules(name_or_path: str, mission: str | None = None) -> "rules_core.Rul
     from service.kdc.cards import load_rules_or_card
 
     return load_rules_or_card(name_or_path, mission, read_text)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """For secrets: only this user can read the file, and a crash never leaves half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".tmp")
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        file.write(data)
+    draft.replace(path)

@@ -1,7 +1,11 @@
 """Putting any package's errors and messages into words."""
 
 from calibration.messages import Inches, Message, MessageError
+from rules_core.errors import WordedError
 from rules_core.text import Text, joined, length, say
+
+# What a user can mend. Any other error is a bug of ours.
+USER_ERRORS = (MessageError, WordedError)
 
 
 def text_of(said: object) -> Text:

@@ -30,8 +30,8 @@ ENGLISH_ONLY = (
 )
 WORDING = re.compile(r"say|tell|Message")
 REFUSING = re.compile(
-    r"(Calibration|Conflict|DamagedFile|NotFound|Refused|Roster|Rules|Service|Storage|Unwritable|Value|Vision)Error"
-    r"|BlurredError|FeedLost|HTTPException"
+    r"(Calibration|Conflict|DamagedFile|NotFound|Roster|Rules|Service|Storage|Unwritable|Value|Vision)Error"
+    r"|(Forbidden|TooLarge|Unpaired)Error|BlurredError|FeedLost|HTTPException"
 )
 
 
@@ -54,7 +54,7 @@ def faults_in(source, path, english_constants=()):
         name = ast.unparse(function).rpartition(".")[2]
         if not (WORDING.fullmatch(name) or REFUSING.fullmatch(name)):
             continue
-        if name in ("RefusedError", "HTTPException"):
+        if name == "HTTPException":
             args = args[1:]
         where, given = f"{path}:{call.lineno}", {keyword.arg for keyword in call.keywords}
         if len(args) == 2 and all(map(is_literal, args)):

@@ -4,12 +4,11 @@ import json
 from dataclasses import dataclass
 
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers
-from starlette.requests import ClientDisconnect
+from starlette.requests import Request
 from starlette.types import Message, Receive
 
 from rules_core.text import Text, say
-from service.access.roles import RefusedError
+from service.errors import TooLargeError
 from service.nesting import json_excess
 
 _MB = 1_000_000
@@ -29,49 +28,36 @@ class Limits:
 LIMITS = Limits()
 
 
-async def checked_body(headers: Headers, receive: Receive, limits: Limits) -> Receive:
+async def checked_body(request: Request, limits: Limits) -> Receive:
     """Read the whole body within the limits, and return a `receive` that hands it on."""
-    says_json = "json" in headers.get("content-type", "").lower()
-    max_bytes = limits.json_bytes if says_json else limits.upload_bytes
-    too_large = RefusedError(
-        413,
-        say(
-            "The upload is larger than the limit of {amount} MB.",
-            "Le fichier dépasse la limite de {amount} Mo.",
-            amount=max_bytes / _MB,
-        ),
-    )
-    declared = headers.get("content-length", "")
-    if declared.isdecimal() and (len(declared) > 18 or int(declared) > max_bytes):
-        raise too_large
-    body = await _read(receive, max_bytes)
-    if body is None:
-        raise too_large
+    says_json = "json" in request.headers.get("content-type", "").lower()
+    body = await _read(request, limits.json_bytes if says_json else limits.upload_bytes)
     if says_json or body[:4096].lstrip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")[:1] in (b"{", b"["):
         excess = _excess(body, limits) if len(body) < _QUICK_BYTES else await run_in_threadpool(_excess, body, limits)
         if excess:
-            raise RefusedError(
-                413, say("The upload was refused: {excess}.", "Le fichier est refusé : {excess}.", excess=excess)
-            )
+            raise TooLargeError("The upload was refused: {excess}.", "Le fichier est refusé : {excess}.", excess=excess)
     waiting: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> Message:
-        return waiting.pop() if waiting else await receive()
+        return waiting.pop() if waiting else await request.receive()
 
     return replay
 
 
-async def _read(receive: Receive, max_bytes: int) -> bytes | None:
-    body = bytearray()
-    while True:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            raise ClientDisconnect
-        body += message.get("body", b"")
+async def _read(request: Request, max_bytes: int) -> bytes:
+    too_large = TooLargeError(
+        "The upload is larger than the limit of {amount} MB.",
+        "Le fichier dépasse la limite de {amount} Mo.",
+        amount=max_bytes / _MB,
+    )
+    declared, body = request.headers.get("content-length", ""), bytearray()
+    if declared.isdecimal() and (len(declared) > 18 or int(declared) > max_bytes):
+        raise too_large
+    async for chunk in request.stream():
+        body += chunk
         if len(body) > max_bytes:
-            return None
-        if not message.get("more_body"):
-            return bytes(body)
+            raise too_large
+    return bytes(body)
 
 
 def _excess(body: bytes, limits: Limits) -> Text | None:

@@ -8,7 +8,8 @@ from rules_core.text import say
 from service.access.addresses import host_name, is_loopback
 from service.access.devices import Device, Visitor
 from service.access.register import Register
-from service.access.roles import RefusedError, Role
+from service.access.roles import Role
+from service.errors import UnpairedError
 
 DEVICE_KEY = "tapeless.device"
 _COOKIE = "tapeless_token"
@@ -44,7 +45,7 @@ def identify(connection: HTTPConnection, register: Register) -> Caller:
     remembered = (cookies[name] for name in sorted(cookies, reverse=True) if name.startswith(_COOKIE))
     known = next(filter(None, (register.admit(token, visitor) for token in remembered)), None)
     if not (device := register.admit(linked, visitor, known)):
-        raise RefusedError(401, _NOT_PAIRED)
+        raise UnpairedError(_NOT_PAIRED)
     name = f"{_COOKIE}_{connection.url.port or 80}"
     cookie = f"{name}={device.token}; Path=/; Max-Age={_COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
     return Caller(device.role, device, cookie if visitor.in_person or cookies.get(name) != device.token else None)

@@ -1,6 +1,5 @@
 """A paired device, and the file that keeps the devices and the codes."""
 
-import os
 import re
 import secrets
 import time
@@ -81,11 +80,3 @@ def read_pairings(path: Path) -> Pairings:
         if roles <= DEVICE_ROLES.keys() and len(set(stored.codes.values())) == len(stored.codes):
             return stored
     return Pairings()
-
-
-def write_pairings(path: Path, pairings: Pairings) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".tmp")
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
-        file.write(pairings.model_dump_json())
-    draft.replace(path)

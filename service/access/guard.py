@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -14,7 +14,8 @@ from service.access.bodies import LIMITS, Limits, checked_body
 from service.access.callers import DEVICE_KEY, Caller, identify, is_overlay, opens_page
 from service.access.pairing import Access
 from service.access.refusal_page import refusals_as_pages
-from service.access.roles import READ_ONLY, SCOPE_KEY, RefusedError, Role
+from service.access.roles import READ_ONLY, SCOPE_KEY, Role
+from service.errors import ForbiddenError, ServiceError
 from service.refusals import Refusal
 
 _READING = ("GET", "HEAD", "OPTIONS")
@@ -40,8 +41,8 @@ class Guard:
             caller = identify(connection, self.access.register)
             scope[SCOPE_KEY], scope[DEVICE_KEY], reply.cookie = caller.role, caller.device, caller.cookie
             await self._serve_while_admitted(caller, connection, receive, reply)
-        except RefusedError as refusal:
-            await reply.refuse(refusal)
+        except ServiceError as error:
+            await reply.refuse(error)
         except ClientDisconnect:
             pass
 
@@ -64,13 +65,13 @@ class Guard:
         except TimeoutError:
             if not limit.expired():
                 raise
-            raise RefusedError(403, _CHANGED) from None
+            raise ForbiddenError(_CHANGED) from None
 
     async def _serve(self, role: Role, connection: HTTPConnection, receive: Receive, send: Send) -> None:
         scope, responder = connection.scope, self.app
         if scope["type"] == "http" and scope["method"] not in _READING:
             self._check_may_send(scope, role)
-            receive = await checked_body(connection.headers, receive, self.limits)
+            receive = await checked_body(Request(scope, receive), self.limits)
         if opens_page(connection) and "token" in connection.query_params:
             # In the address bar the code would end up on stream, or in a shared link.
             responder = RedirectResponse(
@@ -81,26 +82,20 @@ class Guard:
     def _check_site(self, connection: HTTPConnection) -> None:
         host = connection.headers.get("host", "")
         if not self.access.serves(host):
-            raise RefusedError(
-                403,
-                say(
-                    "The Host header does not name this computer. Open Tapeless by its IP address.",
-                    "L'en-tête Host ne désigne pas cet ordinateur. Ouvrez Tapeless par son adresse IP.",
-                ),
+            raise ForbiddenError(
+                "The Host header does not name this computer. Open Tapeless by its IP address.",
+                "L'en-tête Host ne désigne pas cet ordinateur. Ouvrez Tapeless par son adresse IP.",
             )
         origin = connection.headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host.lower()}", f"https://{host.lower()}"):
-            raise RefusedError(
-                403,
-                say(
-                    "The request comes from another site's page (its Origin is not this server).",
-                    "La requête vient de la page d'un autre site (son Origin n'est pas ce serveur).",
-                ),
+            raise ForbiddenError(
+                "The request comes from another site's page (its Origin is not this server).",
+                "La requête vient de la page d'un autre site (son Origin n'est pas ce serveur).",
             )
 
     def _check_may_send(self, scope: Scope, role: Role) -> None:
         if not (role.may_write or (scope["method"] == "POST" and scope["path"].startswith(self.read_only_posts))):
-            raise RefusedError(403, READ_ONLY)
+            raise ForbiddenError(READ_ONLY)
 
 
 class _Reply:
@@ -125,7 +120,7 @@ class _Reply:
                 headers.append("set-cookie", self.cookie)
         await self._send(message)
 
-    async def refuse(self, refusal: RefusedError) -> None:
+    async def refuse(self, error: ServiceError) -> None:
         scope = self._connection.scope
         if scope["type"] == "websocket":
             with suppress(RuntimeError, OSError):  # it has just closed
@@ -133,8 +128,6 @@ class _Reply:
         elif self._started:
             await self({"type": "http.response.body"})
         else:
-            status = refusal.status_code
+            status = error.http_status
             headers = {"cache-control": "no-store"} | ({"www-authenticate": "Bearer"} if status == 401 else {})
-            await Refusal(detail=refusal.detail, text=refusal.text).response(status, headers)(
-                scope, self._receive, self
-            )
+            await Refusal(detail=str(error), text=error.text).response(status, headers)(scope, self._receive, self)

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from service.access.devices import Device, Pairings, Visitor, new_secret, read_pairings, write_pairings
-from service.access.roles import DEVICE_ROLES, Role
+from service.access.devices import Device, Pairings, Visitor, new_secret, read_pairings
+from service.access.roles import Role
 from service.errors import NotFoundError, StorageError
+from service.files import write_private
 
 MOST_DEVICES = 500
 _SEEN_SAVED_EVERY_S = 3600
@@ -24,7 +25,7 @@ class Register:
         self._saved_at = 0.0
 
     @classmethod
-    def kept_in(cls, path: Path | None, roles: Iterable[Role] = DEVICE_ROLES) -> "Register":
+    def kept_in(cls, path: Path | None, roles: Iterable[Role]) -> "Register":
         stored = read_pairings(path) if path else Pairings()
         codes = {role: stored.codes.get(role) or new_secret() for role in roles}
         register = cls(codes, tuple(stored.devices), path)
@@ -123,7 +124,7 @@ class Register:
         self._saved_at = time.time()
         try:
             if self._path:
-                write_pairings(self._path, Pairings(codes=self.codes, devices=self.devices))
+                write_private(self._path, Pairings(codes=self.codes, devices=self.devices).model_dump_json().encode())
         except OSError as error:
             raise StorageError(
                 "that is done, but could not be saved, so a restart will undo it: {cause}",

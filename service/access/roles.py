@@ -1,11 +1,12 @@
 """The roles, and the route dependencies that ask for one."""
 
+from collections.abc import Awaitable, Callable
 from enum import StrEnum
 
-from fastapi import HTTPException
 from starlette.requests import HTTPConnection
 
 from rules_core.text import Text, say
+from service.errors import ForbiddenError
 
 SCOPE_KEY = "tapeless.role"
 
@@ -34,14 +35,6 @@ DEVICE_ROLES = {
 }
 
 
-class RefusedError(HTTPException):
-    """A request that this device, or this much data, is not allowed."""
-
-    def __init__(self, status: int, text: Text) -> None:
-        super().__init__(status, str(text))
-        self.text = text
-
-
 READ_ONLY = say(
     "This device may only watch. To play, scan the players' QR code on the computer that runs Tapeless.",
     "Cet appareil ne peut que regarder. Pour jouer, scannez le code QR des joueurs sur l'ordinateur où "
@@ -54,28 +47,26 @@ def role_of(connection: HTTPConnection) -> Role:
     return Role(connection.scope.get(SCOPE_KEY, Role.VIEWER))
 
 
-async def operator_only(connection: HTTPConnection) -> None:
-    if role_of(connection) is not Role.OPERATOR:
-        raise RefusedError(
-            403,
-            say(
-                "Only the operator may do this, on the computer that runs Tapeless.",
-                "Seul l'opérateur peut le faire, sur l'ordinateur où tourne Tapeless.",
-            ),
-        )
+def _requiring(least: Role, refusal: Text) -> Callable[[HTTPConnection], Awaitable[None]]:
+    async def check(connection: HTTPConnection) -> None:
+        if least.outranks(role_of(connection)):
+            raise ForbiddenError(refusal)
+
+    return check
 
 
-async def judge_only(connection: HTTPConnection) -> None:
-    if not role_of(connection).outranks(Role.PLAYER):
-        raise RefusedError(
-            403,
-            say(
-                "Only a judge may do this. Scan the judges' QR code on the computer that runs Tapeless.",
-                "Seul un arbitre peut le faire. Scannez le code QR des arbitres sur l'ordinateur où tourne Tapeless.",
-            ),
-        )
-
-
-async def player_only(connection: HTTPConnection) -> None:
-    if not role_of(connection).may_write:
-        raise RefusedError(403, READ_ONLY)
+operator_only = _requiring(
+    Role.OPERATOR,
+    say(
+        "Only the operator may do this, on the computer that runs Tapeless.",
+        "Seul l'opérateur peut le faire, sur l'ordinateur où tourne Tapeless.",
+    ),
+)
+judge_only = _requiring(
+    Role.JUDGE,
+    say(
+        "Only a judge may do this. Scan the judges' QR code on the computer that runs Tapeless.",
+        "Seul un arbitre peut le faire. Scannez le code QR des arbitres sur l'ordinateur où tourne Tapeless.",
+    ),
+)
+player_only = _requiring(Role.PLAYER, READ_ONLY)

@@ -10,16 +10,15 @@ from service.access.devices import Device
 from service.access.pairing import Link
 from service.access.register import Register
 from service.access.roles import Role, operator_only
-from service.api.common import Body
+from service.api.common import Body, ServerAccess
 from service.errors import ServiceError
 
 router = APIRouter(prefix="/api", tags=["devices"])
 _OPERATOR = [Depends(operator_only)]
 
 
-async def _register(request: Request) -> Register:
-    register: Register = request.app.state.access.register
-    return register
+async def _register(access: ServerAccess) -> Register:
+    return access.register
 
 
 Paired = Annotated[Register, Depends(_register)]
@@ -66,10 +65,9 @@ async def remove_device(device_id: str, register: Paired) -> None:
 
 
 @router.get("/links", dependencies=_OPERATOR)
-async def links(request: Request) -> list[Link]:
+async def links(request: Request, access: ServerAccess) -> list[Link]:
     """The addresses and QR codes for phones. There are none without `--lan`."""
-    found: list[Link] = request.app.state.access.links(request.url.port or 80)
-    return found
+    return access.links(request.url.port or 80)
 
 
 @router.post("/links/{role}/renew", status_code=204, dependencies=_OPERATOR)

@@ -1,51 +1,25 @@
 """The FastAPI application."""
 
-from collections.abc import Callable
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic_core import PydanticSerializationError
 
-from calibration import CalibrationError
-from rules_core import RulesError, RuleSet, TableState, Text
+from rules_core import RuleSet, TableState, Text
 from rules_core.text import say
 from rules_core.validation import MOST_ERRORS_SHOWN, in_players_words
 from service.access import Access, Guard
-from service.access.roles import RefusedError
 from service.access.routes import router as devices_router
-from service.api import (
-    armies,
-    calibrating,
-    camera,
-    camera_mode,
-    cards,
-    game,
-    games,
-    layouts,
-    live,
-    pages,
-    phone,
-    setting_up,
-)
+from service.api import armies, calibrating, camera, cards, game, games, layouts, live, pages, phone, setting_up
 from service.api.questions import questions_router
 from service.broadcast.routes import mount as mount_broadcast
-from service.errors import ConflictError, NotFoundError, ServiceError, StorageError
+from service.errors import ServiceError
 from service.hall import seat_routes
 from service.live.runtime import Runtime
-from service.messages import text_of
+from service.messages import USER_ERRORS, text_of
 from service.refusals import Refusal
-from vision.errors import VisionError
 
-_STATUS = {
-    CalibrationError: 400,
-    RulesError: 400,
-    ServiceError: 400,
-    VisionError: 400,
-    NotFoundError: 404,
-    ConflictError: 409,
-    StorageError: 507,
-}
 _SUMMARY = "Measure and referee miniature wargames. Lengths are in inches, and base sizes in millimetres."
 
 
@@ -65,11 +39,10 @@ def create_app(runtime: Runtime, access: Access) -> FastAPI:
         game = runtime.session.game
         return game.scored_table, game.rules
 
-    before_the_game = setting_up, layouts, armies, cards, camera, camera_mode, calibrating
+    before_the_game = setting_up, layouts, armies, cards, camera, phone, calibrating
     for module in (live, game, *before_the_game, games, pages, seat_routes):
         app.include_router(module.router)
     app.include_router(devices_router)
-    app.include_router(phone.router)
     app.include_router(questions_router(current))
     mount_broadcast(app, runtime)
     app.mount("/web", pages.WebFiles(directory=pages.WEB))
@@ -79,10 +52,9 @@ def create_app(runtime: Runtime, access: Access) -> FastAPI:
 
 
 def explain_refusals(app: FastAPI) -> None:
-    for error, status in _STATUS.items():
-        app.add_exception_handler(error, _refusing(status))
+    for kind in USER_ERRORS:
+        app.add_exception_handler(kind, _refused)
     app.add_exception_handler(RequestValidationError, _invalid)
-    app.add_exception_handler(RefusedError, _not_allowed)
     app.add_exception_handler(PydanticSerializationError, _not_unicode)
 
 
@@ -90,26 +62,19 @@ def _refusal(status: int, cause: Exception | Text) -> Response:
     return Refusal(detail=str(cause), text=text_of(cause)).response(status)
 
 
-def _refusing(status: int) -> Callable[[Request, Exception], Response]:
-    return lambda _, error: _refusal(status, error)
-
-
-def _not_allowed(_: Request, error: Exception) -> Response:
-    assert isinstance(error, RefusedError)
-    return _refusal(error.status_code, error.text)
+def _refused(_: Request, error: Exception) -> Response:
+    return _refusal(error.http_status if isinstance(error, ServiceError) else 400, error)
 
 
 def _not_unicode(_: Request, error: Exception) -> Response:
     """Free-form values are first checked when they are written out, which is before anything is stored."""
     if "surrogates" not in str(error):
         raise error
-    return _refusal(
-        400,
-        say(
-            "the request holds text that is not valid Unicode",
-            "la requête contient du texte qui n'est pas de l'Unicode valide",
-        ),
+    text = say(
+        "the request holds text that is not valid Unicode",
+        "la requête contient du texte qui n'est pas de l'Unicode valide",
     )
+    return _refusal(400, text)
 
 
 def _invalid(_: Request, error: Exception) -> Response:

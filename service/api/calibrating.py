@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from calibration import Calibration, CalibrationError, fit_calibration, fit_from_markers
 from calibration.accuracy import summary, tape_check
 from calibration.messages import Message
-from calibration.outline import find_outline, find_usual_mat
+from calibration.outline import MatOutline, find_outline, find_usual_mat
 from calibration.sheets import marker_pdf
 from calibration.tables import TablePreset
 from rules_core.text import Text, say
@@ -69,7 +69,7 @@ class Calibrated(BaseModel):
     accuracy: CalibrationAccuracy
 
 
-class TapeCheck(BaseModel):
+class TapeCheck(BaseModel, from_attributes=True):
     measured_in: float
     difference_in: float
     margin_in: float
@@ -90,6 +90,13 @@ def _warning(warning: str) -> Text:
     return say("{warning}", "Étalonnez à nouveau pour lire cet avertissement en français : {warning}", warning=warning)
 
 
+def _points(outline: MatOutline) -> dict[str, list[Pixel]]:
+    return {
+        "corners_px": outline.corners_from_origin_px.round(2).tolist(),
+        "edge_points_px": outline.edge_points_px.round(2).tolist(),
+    }
+
+
 def _fit(clicks: Clicks, picture: Picture, focal_px: float | None) -> Calibration:
     size_px = picture.shape[1], picture.shape[0]
     points = clicks.corners_px, clicks.edge_points_px
@@ -108,28 +115,17 @@ def find_the_mat(measures: Measures, runtime: Running) -> FoundOutline:
     """Propose the mat's corners and edge points from the current frame, and keep nothing."""
     picture, focal_px = runtime.camera.frame().picture, runtime.camera.focal_px
     try:
-        found = find_outline(picture, measures.table_in, measures.camera_height_in, focal_px)
+        points, refusal = _points(find_outline(picture, measures.table_in, measures.camera_height_in, focal_px)), None
     except CalibrationError as error:
-        return FoundOutline(corners_px=[], edge_points_px=[], refusal=text_of(error), needs_height=focal_px is None)
-    return FoundOutline(
-        corners_px=found.corners_from_origin_px.round(2).tolist(),
-        edge_points_px=found.edge_points_px.round(2).tolist(),
-        refusal=None,
-        needs_height=focal_px is None,
-    )
+        points, refusal = {"corners_px": [], "edge_points_px": []}, text_of(error)
+    return FoundOutline(**points, refusal=refusal, needs_height=focal_px is None)
 
 
 @router.get("/usual-mats", dependencies=[Depends(player_only)])
 def usual_mats(runtime: Running) -> list[UsualMat]:
     """Like `outline` with no size given: the usual sizes that the mat in the current frame could be."""
-    return [
-        UsualMat(
-            table=table,
-            corners_px=found.corners_from_origin_px.round(2).tolist(),
-            edge_points_px=found.edge_points_px.round(2).tolist(),
-        )
-        for table, found in find_usual_mat(runtime.camera.frame().picture, runtime.camera.focal_px).items()
-    ]
+    found = find_usual_mat(runtime.camera.frame().picture, runtime.camera.focal_px)
+    return [UsualMat(table=table, **_points(outline)) for table, outline in found.items()]
 
 
 @router.post("/preview")
@@ -169,6 +165,4 @@ def marker_sheets(paper: Literal["a4", "letter"] = "a4") -> Response:
 def check_against_a_tape(a: PixelText, b: PixelText, known_in: float, runtime: Running) -> TapeCheck:
     """Compare a known length with what the camera makes of its two ends."""
     ax, ay, bx, by = map(float, f"{a},{b}".split(","))
-    return TapeCheck.model_validate(
-        tape_check(runtime.calibration(), (ax, ay), (bx, by), known_in), from_attributes=True
-    )
+    return TapeCheck.model_validate(tape_check(runtime.calibration(), (ax, ay), (bx, by), known_in))

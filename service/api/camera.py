@@ -1,6 +1,7 @@
 """Choosing a source of pictures, and getting its frames."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Annotated, Literal
@@ -8,21 +9,26 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from rules_core.text import say
-from service.access import Role, operator_only, role_of
-from service.access.roles import RefusedError
-from service.api.common import FILE_BODY, Body, Running, Upload, gives
-from service.errors import ConflictError
+from rules_core.text import Text, say
+from service.access import Role, operator_only
+from service.api.common import FILE_BODY, Body, CallersRole, Running, Upload, gives
+from service.errors import ConflictError, ForbiddenError
 from service.live.jpegs import encode_setup_picture, served_width_px
 from service.live.runtime import Runtime
+from service.messages import text_of
 from service.storage.games import CalibratedPicture
+from vision.pictures import LONGEST_SIDE_PX, SHORTEST_SIDE_PX
 from vision.sources import list_cameras
+from vision.sources.controls import left_to_the_user
+from vision.sources.usb import USUAL_SIZES_PX
 
 router = APIRouter(prefix="/api", tags=["camera"])
 
 WAIT_FOR_FRAME_S = 2.0
 _POLL_S = 0.02
+_FOUR_BY_THREE_PX = ((3264, 2448), (2592, 1944), (1600, 1200))
 
+SidePx = Annotated[int, Field(ge=SHORTEST_SIDE_PX, le=LONGEST_SIDE_PX)]
 SetupPicture = Literal["empty", "terrain"]
 
 
@@ -33,6 +39,16 @@ class PluggedCamera(BaseModel):
 
 class SourceChoice(Body):
     source: str = Field(max_length=2000, description="A camera's number or name, an address, or a file's path.")
+
+
+class ModeChoice(Body):
+    size_px: tuple[SidePx, SidePx] | None = Field(description="Null takes the largest that is not slow.")
+
+
+class CameraMode(BaseModel):
+    size_px: tuple[int, int] | None = Field(description="What is asked for. The snapshot says what arrives.")
+    sizes_px: list[tuple[int, int]] = Field(description="Usual sizes. The camera gives its nearest.")
+    note: Text | None = Field(description="What cannot be locked on this system.")
 
 
 class Playback(Body):
@@ -78,22 +94,32 @@ def disconnect(runtime: Running) -> None:
         runtime.camera.disconnect()
 
 
+@router.get("/camera/mode", dependencies=[Depends(operator_only)])
+def camera_mode(runtime: Running) -> CameraMode:
+    asked, note = runtime.camera.asked_size_px, left_to_the_user()
+    sizes_px = sorted({*USUAL_SIZES_PX, *_FOUR_BY_THREE_PX, *([asked] if asked else [])}, reverse=True)
+    return CameraMode(size_px=asked, sizes_px=sizes_px, note=text_of(note) if note else None)
+
+
+@router.put("/camera/mode", status_code=204, dependencies=[Depends(operator_only)])
+def choose_camera_mode(choice: ModeChoice, runtime: Running) -> None:
+    """Open the USB camera again at this size, which is remembered."""
+    runtime.camera.ask_for_size(choice.size_px)
+
+
 @router.post("/camera/photo", status_code=204, openapi_extra=FILE_BODY)
 def upload_photo(
     photo: Upload,
     runtime: Running,
-    role: Annotated[Role, Depends(role_of)],
+    role: CallersRole,
     name: Annotated[str, Query(max_length=300)] = "photo",
     same_position: bool = False,
 ) -> None:
     """Use a photo as the source. One taken from the `same_position` as the last keeps its calibration."""
     if role is not Role.OPERATOR and runtime.camera.source and runtime.camera.source.kind != "photo":
-        raise RefusedError(
-            403,
-            say(
-                "Only the operator may replace the camera, on the computer that runs Tapeless.",
-                "Seul l'opérateur peut changer de caméra, sur l'ordinateur où tourne Tapeless.",
-            ),
+        raise ForbiddenError(
+            "Only the operator may replace the camera, on the computer that runs Tapeless.",
+            "Seul l'opérateur peut changer de caméra, sur l'ordinateur où tourne Tapeless.",
         )
     with changing_source(runtime, role is Role.OPERATOR):
         runtime.camera.show_photo(photo, name, same_position)
@@ -124,8 +150,8 @@ async def frame(runtime: Running, width: Annotated[int, Query(ge=1)] = 8192, aft
 
     Give the last reply's `X-Frame` header as `after` to wait for a new one. 204 means that none came in two seconds.
     """
-    deadline = asyncio.get_running_loop().time() + WAIT_FOR_FRAME_S
-    while asyncio.get_running_loop().time() < deadline:
+    deadline = time.monotonic() + WAIT_FOR_FRAME_S
+    while time.monotonic() < deadline:
         source = runtime.camera.source
         if source and (newest := source.latest()):
             number = 0 if source.kind == "photo" else newest.number

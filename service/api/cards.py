@@ -11,11 +11,12 @@ from rules_core.game.actions import Settings
 from rules_core.rulebook.cards import CardRules, MissionCard, unknown_card
 from rules_core.schema import Entries, Flag, Id, Word
 from rules_core.text import say
-from rules_core.validation import checked, unknown
+from rules_core.validation import checked
 from service.api.common import Body, Running
 from service.errors import ServiceError
 from service.kdc import cards as package
 from service.kdc.credit import CREDIT, SOURCE, Credit
+from service.setup.armies import check_side
 
 router = APIRouter(prefix="/api", tags=["set-up"])
 
@@ -76,8 +77,7 @@ def choose_cards(choice: CardChoice, runtime: Running) -> None:
 
 def _chosen(game: Game, choice: CardChoice) -> Settings:
     offered, sides = _all_on_offer(game), game.table.side_ids
-    if choice.side not in sides:
-        raise unknown(say("side", "camp"), choice.side, sides)
+    check_side(game.table, choice.side)
     primary_of = {side.id: offered.primary(side.id, side.role) for side in game.table.sides}
     if "primary" in choice.model_fields_set:
         if choice.primary and choice.primary not in offered.primaries:

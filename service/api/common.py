@@ -1,25 +1,35 @@
 """What the routes share."""
 
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Request, Response, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ConfigDict, model_validator
 from starlette.requests import HTTPConnection
 
 from rules_core.schema import Entries
+from service.access import Access, Role, role_of
 from service.live.runtime import Runtime
 
 
-async def _runtime(connection: HTTPConnection) -> Runtime:
-    runtime: Runtime = connection.app.state.runtime
-    return runtime
+def from_app(name: str) -> Any:
+    """A dependency on one of the things in `app.state`."""
+
+    async def get(connection: HTTPConnection) -> Any:
+        return getattr(connection.app.state, name)
+
+    return Depends(get)
 
 
 async def _upload(request: Request) -> bytes:
     return await request.body()
 
 
-Running = Annotated[Runtime, Depends(_runtime)]
+Running = Annotated[Runtime, from_app("runtime")]
+ServerAccess = Annotated[Access, from_app("access")]
+CallersRole = Annotated[Role, Depends(role_of)]
 Upload = Annotated[bytes, Depends(_upload)]
 
 # For `openapi_extra`, on a route that takes `Upload`.
@@ -49,3 +59,17 @@ def gives(media_type: str) -> dict[str, Any]:
 def attachment(content: bytes | str, media_type: str, name: str) -> Response:
     safe = "".join(letter if letter.isascii() and (letter.isalnum() or letter in ".-") else "-" for letter in name)
     return Response(content, media_type=media_type, headers={"content-disposition": f'attachment; filename="{safe}"'})
+
+
+async def send_until_closed(socket: WebSocket, messages: AsyncIterator[str]) -> None:
+    async def send() -> None:
+        with contextlib.suppress(WebSocketDisconnect):
+            async for message in messages:
+                await socket.send_text(message)  # waits while this viewer's buffer is full
+
+    await socket.accept()
+    async with asyncio.TaskGroup() as tasks:
+        sending = tasks.create_task(send())
+        while (await socket.receive())["type"] != "websocket.disconnect":
+            pass
+        sending.cancel()

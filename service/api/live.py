@@ -1,18 +1,15 @@
 """The table as it is now: its state, the snapshot and its feed, and measuring."""
 
-import asyncio
-import contextlib
 from importlib.metadata import version
-from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Response, WebSocket
 from pydantic import BaseModel, Field
 
 from calibration.tables import TABLE_PRESETS, TablePreset
 from rules_core import BASE_SIZES_MM, RECTANGLE_SIZES_MM, TableState
 from rules_core.terrain import NATURES, TRAITS
-from service.access import Role, role_of
-from service.api.common import Body, Running, gives
+from service.access import Role
+from service.api.common import Body, CallersRole, Running, gives, send_until_closed
 from service.errors import NotFoundError
 from service.live.bridge import ANSWERED, Cause, OfferReply
 from service.live.measuring import Answered, Question
@@ -43,20 +40,20 @@ class GroupAnswer(Body):
     unit: str | None = Field(default=None, description="Whose they are: its models off the table or out of sight.")
 
 
-class TerrainKind(BaseModel):
+class TerrainKind(BaseModel, from_attributes=True):
     height_in: float
-    traits: list[str]
+    traits: tuple[str, ...]
 
 
 class About(BaseModel):
     version: str
     role: Role
     demo: bool
-    tables: list[TablePreset]
-    base_sizes_mm: list[list[float]]
-    rectangle_sizes_mm: list[list[float]]
+    tables: tuple[TablePreset, ...]
+    base_sizes_mm: tuple[tuple[float, ...], ...]
+    rectangle_sizes_mm: tuple[tuple[float, ...], ...]
     terrain_kinds: dict[str, TerrainKind]
-    traits: list[str]
+    traits: tuple[str, ...]
 
 
 @router.get("/state", response_model_exclude_none=True)
@@ -73,17 +70,7 @@ def snapshot(runtime: Running) -> Snapshot:
 
 @router.websocket("/live")
 async def live(socket: WebSocket, runtime: Running) -> None:
-    async def send() -> None:
-        with contextlib.suppress(WebSocketDisconnect):
-            async for edition in runtime.hub.follow():
-                await socket.send_text(edition.json)
-
-    await socket.accept()
-    async with asyncio.TaskGroup() as tasks:
-        sending = tasks.create_task(send())
-        while (await socket.receive())["type"] != "websocket.disconnect":
-            pass
-        sending.cancel()
+    await send_until_closed(socket, (edition.json async for edition in runtime.hub.follow()))
 
 
 @router.post("/measure")
@@ -124,15 +111,15 @@ def offer_picture(offer_id: str, runtime: Running) -> Response:
 
 
 @router.get("/about")
-def about(runtime: Running, role: Annotated[Role, Depends(role_of)]) -> About:
+def about(runtime: Running, role: CallersRole) -> About:
     """This server, the caller's role, and the lists that the forms offer."""
     return About(
         version=version("tapeless"),
         role=role,
         demo=runtime.demo,
-        tables=list(TABLE_PRESETS),
-        base_sizes_mm=[list(size) for size in BASE_SIZES_MM],
-        rectangle_sizes_mm=[list(size) for size in RECTANGLE_SIZES_MM],
-        terrain_kinds={k: TerrainKind(height_in=n.height_in, traits=list(n.traits)) for k, n in NATURES.items()},
-        traits=list(TRAITS),
+        tables=TABLE_PRESETS,
+        base_sizes_mm=BASE_SIZES_MM,
+        rectangle_sizes_mm=RECTANGLE_SIZES_MM,
+        terrain_kinds=NATURES,
+        traits=TRAITS,
     )

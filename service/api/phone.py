@@ -1,28 +1,23 @@
 """A phone as the table's camera: the codes that lead it here, and its live frames."""
 
-from typing import Annotated
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, Field
 
-from rules_core.text import say
-from service.access import Access, Role, device_of, player_only, role_of
+from service.access import Role, device_of, player_only
 from service.access.pairing import qr_svg
-from service.access.roles import RefusedError
 from service.api.camera import changing_source
-from service.api.common import FILE_BODY, Running, Upload
+from service.api.common import FILE_BODY, CallersRole, Running, ServerAccess, Upload
 from service.api.pages import page
-from service.errors import ConflictError
+from service.errors import ConflictError, ForbiddenError
 from service.live.camera import phone_identity
 from vision.pictures import decode_picture
 from vision.sources import SourceState
 from vision.sources.pushed import PushedSource
 
 router = APIRouter(tags=["camera"], dependencies=[Depends(player_only)])
-
-Caller = Annotated[Role, Depends(role_of)]
 
 
 class PhoneCode(BaseModel):
@@ -39,8 +34,7 @@ class PhoneRoutes(BaseModel):
 
 
 @router.get("/api/phone")
-def phone_routes(request: Request, role: Caller) -> PhoneRoutes:
-    access: Access = request.app.state.access
+def phone_routes(request: Request, access: ServerAccess, role: CallersRole) -> PhoneRoutes:
     routes = PhoneRoutes(https_port=request.app.state.https_port)
     if role is Role.OPERATOR and access.lan and access.addresses:
         routes.snap = _code(access.link(Role.PLAYER, request.url.port or 80, "/phone"))
@@ -51,20 +45,17 @@ def phone_routes(request: Request, role: Caller) -> PhoneRoutes:
 
 
 @router.put("/api/camera/phone", status_code=204)
-def become_the_camera(request: Request, runtime: Running, role: Caller) -> None:
+def become_the_camera(request: Request, runtime: Running, role: CallersRole) -> None:
     """Make the calling device the source. A player may replace only photos, or a phone that has stopped."""
     (device_id, name), source = _device(request), runtime.camera.source
     if source and source.identity == phone_identity(device_id):
         return
     stopped = isinstance(source, PushedSource) and source.status().state is SourceState.RECONNECTING
     if role is not Role.OPERATOR and source and source.kind != "photo" and not stopped:
-        raise RefusedError(
-            403,
-            say(
-                "{name} is this table's camera. Turn it off first, on the computer that runs Tapeless.",
-                "{name} est la caméra de cette table. Coupez-la d'abord, sur l'ordinateur où tourne Tapeless.",
-                name=source.name,
-            ),
+        raise ForbiddenError(
+            "{name} is this table's camera. Turn it off first, on the computer that runs Tapeless.",
+            "{name} est la caméra de cette table. Coupez-la d'abord, sur l'ordinateur où tourne Tapeless.",
+            name=source.name,
         )
     with changing_source(runtime, role is Role.OPERATOR):
         runtime.camera.listen_to_phone(device_id, name)

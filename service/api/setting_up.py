@@ -1,17 +1,14 @@
 """Before the game: rules, the table's size, Undo, and a labelled sample."""
 
-from typing import Annotated
-
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
 from rules_core import RuleSet, Table, load_rules
 from rules_core.game import Game
 from rules_core.text import Text, say
-from service.access import Role, player_only, role_of
-from service.access.roles import RefusedError
-from service.api.common import FILE_BODY, Body, Running, Upload, attachment, gives
-from service.errors import ConflictError, ServiceError
+from service.access import Role, player_only
+from service.api.common import FILE_BODY, Body, CallersRole, Running, Upload, attachment, gives
+from service.errors import ConflictError, ForbiddenError, ServiceError
 from service.files import decode_text
 from service.live.game_session import Actions
 from service.live.jpegs import warped_to
@@ -60,10 +57,10 @@ def _play_by(runtime: Runtime, chosen: RuleSet, keep_scoring: bool = False) -> N
 
 
 @router.post("/setup/undo")
-def undo_setup(choice: UndoChoice, runtime: Running, role: Annotated[Role, Depends(role_of)]) -> Undone:
+def undo_setup(choice: UndoChoice, runtime: Running, role: CallersRole) -> Undone:
     """Take back the last change of camera, calibration, set-up picture, or saved layout or army."""
     if role is not Role.OPERATOR and (newest := runtime.setup_undo.newest()) and newest.operator_only:
-        raise RefusedError(403, say("Only the operator may undo that.", "Seul l'opérateur peut annuler cela."))
+        raise ForbiddenError("Only the operator may undo that.", "Seul l'opérateur peut annuler cela.")
     return Undone(news=[runtime.setup_undo.undo(choice.id)])
 
 

@@ -1,19 +1,16 @@
 """The producer's actions as plain HTTP, the shared camera, and the two WebSockets."""
 
-import asyncio
-import contextlib
 import json
 import time
-from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response, WebSocket
 from fastapi.responses import StreamingResponse
 from pydantic import Field, FiniteFloat
 from starlette.requests import HTTPConnection
 
 from service.access import player_only
-from service.api.common import Body, Running, attachment, gives
+from service.api.common import Body, Running, attachment, gives, send_until_closed
 from service.broadcast import feed, pages, sharing
 from service.broadcast.cues import Cue
 from service.broadcast.overlay import FULL_HD
@@ -153,17 +150,3 @@ async def feed_v1(
     socket: WebSocket, studio: OnAir, game: str | None = None, after: Annotated[int | None, Query(ge=0)] = None
 ) -> None:
     await send_until_closed(socket, feed.messages(studio.bulletins, game, after))
-
-
-async def send_until_closed(socket: WebSocket, messages: AsyncIterator[str]) -> None:
-    async def send() -> None:
-        with contextlib.suppress(WebSocketDisconnect):
-            async for message in messages:
-                await socket.send_text(message)  # waits while this viewer's buffer is full
-
-    await socket.accept()
-    async with asyncio.TaskGroup() as tasks:
-        sending = tasks.create_task(send())
-        while (await socket.receive())["type"] != "websocket.disconnect":
-            pass
-        sending.cancel()

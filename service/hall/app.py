@@ -14,8 +14,7 @@ from service.access import Access, Guard, Role, device_of, judge_only, role_of
 from service.access.routes import router as devices_router
 from service.api import pages
 from service.api.app import explain_refusals
-from service.api.common import Body, attachment, gives
-from service.broadcast.routes import send_until_closed
+from service.api.common import Body, attachment, gives, send_until_closed
 from service.hall.book import ResultRow, results_csv
 from service.hall.organiser import HallView, Organiser
 from service.hall.tables import TableRow

@@ -7,8 +7,7 @@ from pydantic import Field, StringConstraints
 from starlette.requests import HTTPConnection
 
 from service.access import judge_only
-from service.api.common import Body
-from service.broadcast.routes import send_until_closed
+from service.api.common import Body, send_until_closed
 from service.errors import ConflictError
 from service.hall.calls import MOST_DOUBTS, JudgeCall
 from service.hall.seat import Seat, SeatView

@@ -10,19 +10,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from calibration import CalibrationError
-from rules_core import RulesError, Text
+from rules_core import Text
 from rules_core.game import Action, Game
 from rules_core.game.actions import Note
 from rules_core.text import say
-from service.errors import ConflictError, ServiceError
+from service.errors import ConflictError
 from service.live.bridge import ANSWERED, ActionPlan, Bridge, OfferReply, layout_of, priors_of
 from service.live.camera import Camera
 from service.live.game_session import GameSession
 from service.live.jpegs import encode_moment, warped_to
 from service.live.offer_crops import Crops
-from service.messages import text_of
-from vision.errors import VisionError
+from service.messages import USER_ERRORS, text_of
 from vision.pictures import encode_picture
 from vision.sources import Frame, Source
 from vision.tracking import CameraStatus, Tracker, Update
@@ -32,7 +30,6 @@ PAUSE_AFTER_FAULT_S = 1.0
 SEEK_TABLE_EVERY_S = 4.0  # a phone starts filming in the hand, long before it is over the table
 _IDLE_S = 0.2
 _BEFORE_ANSWER = "tracker_before_"
-_MENDABLE = (CalibrationError, RulesError, ServiceError, VisionError)
 
 _log = logging.getLogger(__name__)
 
@@ -142,12 +139,9 @@ class VisionWorker:
 
     def _fail(self, error: Exception) -> None:
         """The game must outlive anything that the camera side does."""
-        problem = (
-            text_of(error)
-            if isinstance(error, _MENDABLE)
-            else say("tracking failed: {error}", "le suivi a échoué ({error})", error=error)
-        )
-        if not isinstance(error, _MENDABLE) and problem != self.problem:
+        if isinstance(error, USER_ERRORS):
+            problem = text_of(error)
+        elif (problem := say("tracking failed: {error}", "le suivi a échoué ({error})", error=error)) != self.problem:
             _log.exception("tracking failed")
         self._report(problem)
         self.reset()

@@ -1,13 +1,11 @@
 """A server that phones can join, all on loopback."""
 
 from service.access import Access, Role
-from service.access.register import Register
 from tests.service.running import Server
 
 
 def phone_server(folder):
-    access = Access(None, ("127.0.0.1",))
-    access.register = Register({Role.PLAYER: "p" * 22, Role.VIEWER: "v" * 22})
+    access = Access({Role.PLAYER: "p" * 22, Role.VIEWER: "v" * 22}, ("127.0.0.1",))
     return Server(folder, access, https=True)
 
 

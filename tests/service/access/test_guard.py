@@ -8,12 +8,14 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from service.access import Access, Guard, Limits, Role, operator_only, player_only, role_of
+from service.api.app import explain_refusals
 
 PLAYER, VIEWER = "p" * 22, "v" * 22
 LAN = Access({Role.PLAYER: PLAYER, Role.VIEWER: VIEWER}, ("192.168.1.5",), frozenset({"club.local"}))
 SMALL = Limits(upload_bytes=200_000, json_bytes=100_000, json_depth=8, json_containers=1000)
 
 routes = FastAPI()
+explain_refusals(routes)
 
 
 @routes.get("/")
