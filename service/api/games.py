@@ -1,13 +1,13 @@
 """Saved games: listing, starting, opening, and taking one elsewhere."""
 
 import datetime
-from typing import Literal
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from rules_core import Text
 from service.api.common import FILE_BODY, Body, Running, Upload, attachment, gives
+from service.locales import Language, LengthUnit
 from service.report import battle_report
 from service.storage.exports import exported, imported
 
@@ -71,7 +71,7 @@ def export_game(runtime: Running) -> Response:
 
 
 @router.get("/game/report", **gives("text/html"))
-def report(runtime: Running, language: Literal["en", "fr"] = "en", unit: Literal["in", "cm"] = "in") -> Response:
+def report(runtime: Running, language: Language = "en", unit: LengthUnit = "in") -> Response:
     """A battle report in one HTML file."""
     events = runtime.session.game.events
     try:

@@ -10,48 +10,34 @@ import http.client
 import json
 import re
 import socket
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 from websockets.asyncio.client import connect
 
 from service.bench import Progress, Report
+from service.bench.servers import PATIENCE_S, delays_in_words, tapeless_server
 
 USUAL_S = 24
 CHANGE_EVERY_S = 0.25
-_PATIENCE_S = 120
 _FIRST_MOVE_S = 10
 _NOTE = re.compile(r"change-(\d+)-")
 
 
 @dataclass
-class Run:
+class ViewerRun:
     viewers: int
     delays_ms: list[float] = field(default_factory=list)
     moves: int = 0
     seconds: float = 0
 
 
-@contextlib.contextmanager
-def _demo() -> Iterator[int]:
-    command = [sys.executable, "-c", "from service.cli import main; main()", "demo", "--no-browser", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stdout
-            ports = (found[1] for line in process.stdout if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))
-            yield int(next(ports, None) or sys.exit("The demo did not start."))
-        finally:
-            process.terminate()
-
-
 def _call(port: int, method: str, path: str, body: object = None) -> Any:
-    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=_PATIENCE_S)) as connection:
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_S)) as connection:
         sent = None if body is None else json.dumps(body)
         connection.request(method, f"/api/{path}", sent, {"content-type": "application/json"})
         reply = connection.getresponse()
@@ -67,7 +53,7 @@ def _stalled_viewer(port: int) -> socket.socket:
     return stalled
 
 
-async def _watch(port: int, sent_at: dict[int, float], last: int, run: Run, ready: asyncio.Barrier) -> None:
+async def _watch(port: int, sent_at: dict[int, float], last: int, run: ViewerRun, ready: asyncio.Barrier) -> None:
     async with connect(f"ws://127.0.0.1:{port}/api/broadcast/live", max_size=None) as viewer:
         await viewer.recv()
         await ready.wait()
@@ -81,15 +67,15 @@ async def _watch(port: int, sent_at: dict[int, float], last: int, run: Run, read
             seen = max(seen, newest)
 
 
-async def _count_moves(port: int, run: Run) -> None:
+async def _count_moves(port: int, run: ViewerRun) -> None:
     async with connect(f"ws://127.0.0.1:{port}/api/feed/v1", max_size=None) as feed:
         async for message in feed:
             action = json.loads(message).get("action", {})
             run.moves += len(action["models"]) if action.get("type") == "move" else 0
 
 
-async def _measure(port: int, viewers: int, numbers: range) -> Run:
-    run, ready = Run(viewers), asyncio.Barrier(viewers + 1)
+async def _measure(port: int, viewers: int, numbers: range) -> ViewerRun:
+    run, ready = ViewerRun(viewers), asyncio.Barrier(viewers + 1)
     sent_at: dict[int, float] = {}
     async with asyncio.TaskGroup() as tasks:
         for _ in range(viewers):
@@ -109,7 +95,7 @@ async def _measure(port: int, viewers: int, numbers: range) -> Run:
 def measure(seconds: float, progress: Progress, viewers: int = 50) -> Report:
     numbers, runs = range(1, round(seconds / CHANGE_EVERY_S) + 1), []
     for watching, stalled in ((1, False), (viewers, True)):
-        with _demo() as port, _stalled_viewer(port) if stalled else contextlib.nullcontext():
+        with tapeless_server("demo") as (port, _), _stalled_viewer(port) if stalled else contextlib.nullcontext():
             _call(port, "GET", "snapshot")
             time.sleep(_FIRST_MOVE_S)
             runs.append(asdict(asyncio.run(_measure(port, watching, numbers))))
@@ -119,8 +105,7 @@ def measure(seconds: float, progress: Progress, viewers: int = 50) -> Report:
 
 def in_words(report: Report) -> Iterator[str]:
     for run in report["runs"]:
-        median, p95, worst = np.percentile(run["delays_ms"], [50, 95, 100])
-        delays = f"median {median:.0f} ms, p95 {p95:.0f} ms, worst {worst:.0f} ms"
+        delays = delays_in_words(run["delays_ms"])
         yield f"{run['viewers']:3} watching: {delays}; {run['moves']} moves tracked in {run['seconds']:.0f} s"
     yield "Both runs are in the demo's first movement phase. The second also has a stalled viewer."
 

@@ -8,8 +8,6 @@ import contextlib
 import json
 import re
 import socket
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -17,17 +15,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from shutil import which
 
-import numpy as np
 from websockets.sync.client import ClientConnection, connect
 
 from service.bench import Progress, Report
+from service.bench.servers import PATIENCE_S, delays_in_words, running, tapeless_server
 from service.errors import ServiceError
 from service.hall import broker
-from service.hall.topics import Attendance, Contender, RecentResults, TableReport, table_topic
+from service.hall.topics import Attendance, Contender, RecentResults, TableReport
 
 USUAL_S = 30
 TABLES = 200
-_PATIENCE_S = 120
 _SIDES = (Contender(id="a", name="North", faction="Wardens"), Contender(id="b", name="South", faction="Raiders"))
 
 
@@ -38,34 +35,20 @@ class SimulatedTable:
         self.link = broker.Broker(address, self.tell)
 
     def tell(self) -> None:
-        now, score = time.time(), len(self.scored_at)
         report = TableReport(
-            time=now,
+            time=time.time(),
             name=self.name,
             run="simulated",
             url="http://127.0.0.1:8044/",
             sides=_SIDES,
-            scores={"a": score, "b": 0},
+            scores={"a": len(self.scored_at), "b": 0},
             stage="playing",
             round=2,
             rounds=5,
             control={f"o{n}": "a" for n in range(5)},
         )
-        for leaf, message in (
-            ("attendance", Attendance(time=now, name=self.name, run=report.run, online=True)),
-            ("state", report),
-            ("results", RecentResults(time=now, name=self.name, run=report.run, results=())),
-        ):
-            self.link.publish(table_topic(self.name, leaf), message)
-
-
-@contextlib.contextmanager
-def _running(*command: str) -> Iterator["subprocess.Popen[str]"]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+        header = report.model_dump(include={"time", "name", "run"})
+        self.link.publish(Attendance(**header, online=True), report, RecentResults(**header, results=()))
 
 
 def _peak_mb(pid: int) -> float | None:
@@ -89,7 +72,7 @@ def _delays_ms(page: ClientConnection, tables: list[SimulatedTable], changes: in
     scored_at, seen = {table.name: table.scored_at for table in tables}, {table.name: 0 for table in tables}
     delays_ms: list[float] = []
     while len(delays_ms) < changes:
-        rows = json.loads(page.recv(_PATIENCE_S))["tables"]
+        rows = json.loads(page.recv(PATIENCE_S))["tables"]
         now = time.perf_counter()
         for row in rows:
             name, score = row["name"], int(row["scores"]["a"])
@@ -105,31 +88,26 @@ def measure(seconds: float, progress: Progress) -> Report:
         address = broker.BrokerAddress(*free.getsockname())
     changes = round(seconds * TABLES / broker.REPEAT_S)
     with contextlib.ExitStack() as stack:
-        stack.enter_context(_running(mosquitto, "-p", str(address.port)))
+        stack.enter_context(running(mosquitto, "-p", str(address.port), quiet=True))
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        options = "--broker", str(address), "--data-dir", folder, "--port", "0", "--no-browser"
-        hall = stack.enter_context(
-            _running(sys.executable, "-c", "from service.cli import main; main()", "hall", *options)
-        )
-        if not (hall.stdout and (started := re.search(r"127\.0\.0\.1:\d+", hall.stdout.readline()))):
-            raise ServiceError("the hall did not start")
+        hall = tapeless_server("hall", "--broker", str(address), "--data-dir", folder, quiet=True)
+        port, pid = stack.enter_context(hall)
         tables = [SimulatedTable(address, f"T{n + 1}") for n in range(TABLES)]
         for table in tables:
             table.link.start()
             stack.callback(table.link.close)
-        page = stack.enter_context(connect(f"ws://{started[0]}/api/live", open_timeout=_PATIENCE_S))
-        deadline = time.monotonic() + _PATIENCE_S
-        while len(json.loads(page.recv(_PATIENCE_S))["tables"]) < TABLES:
+        page = stack.enter_context(connect(f"ws://127.0.0.1:{port}/api/live", open_timeout=PATIENCE_S))
+        deadline = time.monotonic() + PATIENCE_S
+        while len(json.loads(page.recv(PATIENCE_S))["tables"]) < TABLES:
             if time.monotonic() > deadline:
                 raise ServiceError("not every table could join: is the limit on open files under 1024?")
         threading.Thread(target=_play, args=(tables, changes, progress), daemon=True).start()
-        return {"tables": TABLES, "delays_ms": _delays_ms(page, tables, changes), "peak_mb": _peak_mb(hall.pid)}
+        return {"tables": TABLES, "delays_ms": _delays_ms(page, tables, changes), "peak_mb": _peak_mb(pid)}
 
 
 def in_words(report: Report) -> Iterator[str]:
-    median, p95, worst = np.percentile(report["delays_ms"], [50, 95, 100])
     yield f"{len(report['delays_ms'])} changes at {report['tables']} tables, to the hall's page:"
-    yield f"  median {median:.0f} ms, p95 {p95:.0f} ms, worst {worst:.0f} ms"
+    yield "  " + delays_in_words(report["delays_ms"])
     yield (
         f"The hall's memory peaked at {report['peak_mb']:.0f} MB"
         if report["peak_mb"]

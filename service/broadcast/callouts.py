@@ -20,7 +20,6 @@ from service.live.measuring import Answered
 
 MOVE_SHOWN_S = 6.0
 MOST_MOVES_WORDED = 3
-_TOO_CLOSE = verdict_word("too_close")
 
 
 def measurement_of(focus: Sequence[Answered], state: TableState) -> Measurement | None:
@@ -53,13 +52,9 @@ def trails_of(moves: Sequence[RecentMove], state: TableState) -> tuple[MoveTrail
         path, callout = move.path if len(move.path) > 1 else (move.start, move.end), None
         if any(move is each for each in worded):
             taken = [trail.callout.middle for trail in trails if trail.callout]
-            headline, detail = _move_words(move)
             middle = room_beside(move.end, SMALL_PLATE, state, [path], taken)
-            callout = Callout(at=move.end, middle=middle, headline=headline, detail=detail)
-        side, until = sides.get(move.model), move.at + MOVE_SHOWN_S
-        trails.append(
-            MoveTrail(model=move.model, side=side, path=path, callout=callout, too_far=move.too_far, until=until)
-        )
+            callout = Callout(move.end, middle, *_move_words(move))
+        trails.append(MoveTrail(move.model, sides.get(move.model), path, callout, move.too_far, move.at + MOVE_SHOWN_S))
     return tuple(trails)
 
 
@@ -104,7 +99,7 @@ def _words(answer: Answer, charge: Charge | None) -> tuple[Text | None, Text | N
 
 def _odds(charge: Charge) -> Text:
     if charge.verdict == "too_close":
-        rolls = joined((f"{roll}+" for roll in charge.rolls), " / ") if len(charge.rolls) > 1 else _TOO_CLOSE
+        rolls = " / ".join(f"{roll}+" for roll in charge.rolls) if len(charge.rolls) > 1 else verdict_word("too_close")
         return say("Charge: {rolls}", "Charge : {rolls}", rolls=rolls)
     if charge.roll:
         return say("Charge {n}+ · {odds}", "Charge {n}+ · {odds}", n=charge.roll, odds=percent(charge.chance))

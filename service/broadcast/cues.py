@@ -7,23 +7,31 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from rules_core.game import Game, replay
-from service.broadcast import ticker
+from rules_core.game import Event, Game, replay
 from service.broadcast.callouts import trails_of
 from service.broadcast.programme import Cues, Stroke
+from service.broadcast.round_summary import SUMMARY_SHOWN_S
 from service.errors import ServiceError
 from service.live.history import recent_moves
 from service.live.measuring import Question
+from service.report.chapters import events_in_force
 
 MOST_STROKES = 40
+
+CueType = Literal["measure", "draw", "undo", "clear", "replay", "summary"]
 
 
 class Cue(BaseModel):
     version: Literal[1] = 1
     at: float
-    type: Literal["measure", "draw", "undo", "clear", "replay", "summary"]
+    type: CueType
     questions: tuple[Question, ...] = ()
     stroke: Stroke | None = None
+
+
+def last_move(game: Game) -> Event | None:
+    moves = (event for event in events_in_force(game.events) if event.kind == "move")
+    return next((event for event in moves if any(change.path[0] == "moved" for change in event.changes)), None)
 
 
 def apply_cue(cues: Cues, cue: Cue, game: Game) -> Cues:
@@ -32,13 +40,13 @@ def apply_cue(cues: Cues, cue: Cue, game: Game) -> Cues:
             return replace(cues, strokes=(*cues.strokes, cue.stroke)[-MOST_STROKES:])
         case "undo" | "clear":
             return replace(cues, strokes=cues.strokes[:-1] if cue.type == "undo" else ())
-        case "replay" if event := ticker.last_move(game):
+        case "replay" if event := last_move(game):
             then = replay(game.events[: event.number])
             moves = [move for move in recent_moves(then) if move.event == event.number]
             age_s = max(0, cue.at - event.at)
             return replace(cues, replay=trails_of(moves, then.table), replay_at=cue.at, replay_age_s=age_s)
         case "summary":
-            return replace(cues, summary_until=cue.at + ticker.SUMMARY_SHOWN_S)
+            return replace(cues, summary_until=cue.at + SUMMARY_SHOWN_S)
     return cues
 
 
@@ -57,7 +65,7 @@ def parse_cues(text: str, source: str) -> list[Cue]:
         try:
             cues += [Cue.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
-            if error.errors()[0]["type"] != "json_invalid" or not line.startswith('{"v'):
+            if error.errors()[0]["type"] != "json_invalid" or not '{"v'.startswith(line[:3]):
                 raise ServiceError(
                     "line {n} of {file} is not a cue that this Tapeless can read",
                     "la ligne {n} de {file} n’est pas une conduite que ce Tapeless sait lire",

@@ -5,18 +5,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from calibration import Calibration
-from rules_core import TableState, Text
+from rules_core import TableState
 from rules_core.game import Event, Game
 from rules_core.questions.control import Control
 from rules_core.text import say
-from service.broadcast import ticker
+from service.broadcast import round_summary, ticker
 from service.broadcast.callouts import measurement_of, trails_of
 from service.broadcast.debounce import Debounce
 from service.broadcast.programme import Programme, Scoreline, Summary, Team
 from service.drawing.table import ObjectiveZone, objective_zones
 from service.live.history import RecentMove
 from service.live.measuring import Answered, Answers, Question
-from service.live.snapshot import standings_of
+from service.live.snapshot import CONTROL, standings_of
+from service.report.chapters import stage_title
 
 # An arm may rest on the table for minutes, so nothing waits for longer than this.
 PATIENCE_S = 3.0
@@ -87,7 +88,7 @@ class Director:
         )
 
     def _zones_now(self, game: Game, now: float, patience_s: float) -> tuple[ObjectiveZone, ...]:
-        control = self._answers.get(game, Question(question="control")).answer
+        control = self._answers.get(game, CONTROL).answer
         holdings = control.objectives if isinstance(control, Control) else ()
         holders = self._holders.shown({holding.id: holding.holder for holding in holdings}, now, patience_s)
         return tuple(replace(zone, holder=holders[zone.id]) for zone in objective_zones(game.table, holdings))
@@ -102,11 +103,11 @@ class Director:
         game, asked = moment.game, [(each.question, each.args) for each in moment.focus]
         if asked != self._asked[0]:
             self._asked = asked, moment.time
-        if (round_end := ticker.last_round_end(game)) is None:
+        if (round_end := round_summary.last_round_end(game)) is None:
             return None
-        newest = ticker.last_correction(game, round_end)
+        newest = round_summary.last_correction(game, round_end)
         if self._summary is None or self._summary[0] is not newest:
-            self._summary = newest, ticker.summary_of(game, round_end)
+            self._summary = newest, round_summary.summary_of(game, round_end)
         summary, read_by = self._summary[1], round_end.at + LEAST_SUMMARY_S
         acts = [move.at for move in moment.moves] + ([self._asked[1]] if asked else [])
         if resumed := [max(at, read_by) for at in acts if at > round_end.at]:
@@ -132,13 +133,6 @@ def _scoreline(game: Game, state: TableState, scores: dict[str, float]) -> Score
         )
         for side in state.sides
     )
-    heading, detail = _stage_words(game)
-    measure = _MEASURES[game.rules.mission.victory.by]
-    return Scoreline(teams=teams, measure=measure, heading=heading, detail=detail, timed=game.stage != "setup")
-
-
-def _stage_words(game: Game) -> tuple[Text, Text]:
-    mission = game.rules.mission.title
-    if game.stage == "playing":
-        return say("Round {n}", "Round {n}", n=game.round or 1), game.phase_title or mission
-    return say("Deployment", "Déploiement") if game.stage == "setup" else say("Final", "Terminé"), mission
+    mission, phase = game.rules.mission, game.phase_title if game.stage == "playing" else None
+    heading, measure = stage_title(game.stage, game.round), _MEASURES[mission.victory.by]
+    return Scoreline(teams, measure, heading, phase or mission.title, timed=game.stage != "setup")

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, SkipValidation
 
 from rules_core import Text
 from rules_core.game import Event
+from rules_core.game.game import PointsKind
 from rules_core.questions.control import Control
 from service.live.hub import Hub
 from service.live.snapshot import Snapshot, State
@@ -17,7 +18,7 @@ class FeedClock(BaseModel):
     running: str | None
 
 
-class Bulletin(BaseModel):
+class FeedState(BaseModel):
     """The whole position, which replaces the one before."""
 
     version: Literal[1] = 1
@@ -32,14 +33,14 @@ class Bulletin(BaseModel):
     round: int
     side: str | None
     phase: str | None
-    points: dict[str, dict[str, float]]
+    points: dict[str, dict[PointsKind, float]]
     clock: FeedClock
     control: dict[str, str | None] | None
     winner: str | None
     log: SkipValidation[tuple[Event, ...]] = Field(exclude=True)
 
 
-class TickerItem(BaseModel):
+class FeedEvent(BaseModel):
     version: Literal[1] = 1
     type: Literal["event"] = "event"
     game: str
@@ -50,10 +51,10 @@ class TickerItem(BaseModel):
     undoes: int | None
 
 
-def bulletin_of(live: Snapshot) -> Bulletin:
+def feed_state_of(live: Snapshot) -> FeedState:
     game = live.game
     clock = game.clock.switched(game.clock.running, live.time)
-    return Bulletin(
+    return FeedState(
         time=live.time,
         game=live.game_id,
         event=live.event,
@@ -64,7 +65,7 @@ def bulletin_of(live: Snapshot) -> Bulletin:
         round=game.round,
         side=game.side,
         phase=game.phase,
-        points={side: {str(kind): n for kind, n in points.items()} for side, points in game.points.items()},
+        points=game.points,
         clock=FeedClock(used_s=clock.used_s, running=clock.running),
         control=live.control.control if isinstance(live.control, Control) else None,
         winner=game.result.winner if game.result else None,
@@ -72,19 +73,19 @@ def bulletin_of(live: Snapshot) -> Bulletin:
     )
 
 
-async def messages(hub: Hub[Bulletin], game_id: str | None, after: int | None) -> AsyncIterator[str]:
+async def messages(hub: Hub[FeedState], game_id: str | None, after: int | None) -> AsyncIterator[str]:
     """A slow reader skips states but no event. Those are read from the game's log, so nothing is queued for it."""
     async for edition in hub.follow():
-        bulletin = edition.value
-        if after is not None and game_id in (None, bulletin.game):
-            for event in bulletin.log[after:]:
-                yield TickerItem(
-                    game=bulletin.game,
+        state = edition.value
+        if after is not None and game_id in (None, state.game):
+            for event in state.log[after:]:
+                yield FeedEvent(
+                    game=state.game,
                     event=event.number,
                     time=event.at,
                     action=event.action,
                     news=event.news,
                     undoes=event.undoes,
                 ).model_dump_json()
-        game_id, after = bulletin.game, bulletin.event
+        game_id, after = state.game, state.event
         yield edition.json

@@ -7,15 +7,12 @@ from collections.abc import Sequence
 from rules_core import Miniature, TableState, Text
 from rules_core.text import listed, say
 from service.drawing.table import TERRAIN_KINDS
+from service.report.standings import side_name
 
 _MOST_KINDS_NAMED = 2
 # The camera's ids and those of models added by hand, as `listed` joins them. Stored news is finished sentences.
 _IDS = re.compile(r"\b[mh]\d+\b(?:(?:, | and | et )[mh]\d+\b)*")
 _WORD = re.compile(r"[\w-]+")
-
-
-def side_name(state: TableState, side: str) -> str:
-    return next((each.name for each in state.sides if each.id == side and each.name), side)
 
 
 def named(models: Sequence[Miniature], state: TableState) -> Text:
@@ -32,9 +29,7 @@ def without_ids(text: Text, state: TableState) -> Text:
     """So that “m4: Battle-shocked” becomes “A model (Cyan): Battle-shocked”."""
 
     def who(found: re.Match[str], language: str) -> str:
-        if any(
-            found[0] in (thing.name or "") for things in (state.sides, state.units, state.models) for thing in things
-        ):
+        if found[0] in names:
             return found[0]
         ids = re.findall(r"[mh]\d+", found[0])
         models = [model for model in state.models if model.id in ids]
@@ -48,16 +43,15 @@ def without_ids(text: Text, state: TableState) -> Text:
         sentence = _WORD.sub(lambda word: getattr(others.get(word[0]), language, word[0]), getattr(text, language))
         return _IDS.sub(lambda found: who(found, language), sentence)
 
-    others = _units_and_terrain(state)
+    names = "\n".join(each.name or "" for group in (state.sides, state.units, state.models) for each in group)
+    others = _units_and_terrain(state, taken=set(_WORD.findall(names)))
     return Text(en=worded("en"), fr=worded("fr"), cm=text.cm and without_ids(text.cm, state))
 
 
-def _units_and_terrain(state: TableState) -> dict[str, Text]:
-    """By id, except an id that could be a plain word, a number or part of a name."""
+def _units_and_terrain(state: TableState, taken: set[str]) -> dict[str, Text]:
+    """By id, except an id that could be a plain word, a number or one of the words `taken` by names."""
     things = {u.id: listed([u.name]) if u.name else say("the unit", "l’unité") for u in state.units}
     things |= {piece.id: TERRAIN_KINDS[piece.kind] for piece in state.terrain if not piece.name}
-    names = " ".join(each.name or "" for group in (state.sides, state.units, state.models) for each in group)
-    taken = set(_WORD.findall(names))
     return {key: words for key, words in things.items() if not (key.isalpha() or key.isdigit() or key in taken)}
 
 

@@ -4,13 +4,15 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from rules_core import TableState
 from service.drawing.projection import XYZ
 
 # Half a plate's size, as shares of the table's long side, which is taken to run across the picture and fill most of it.
 WIDE_PLATE, SMALL_PLATE = (0.095, 0.028), (0.06, 0.028)
 _GAP = 0.022
-_SAMPLES_A_LEG = 12
+_POINTS_A_LEG = 13
 # Each is as bad as hiding this many models.
 _ON_A_LINE, _ON_A_PLATE, _OFF_THE_TABLE = 0.9, 4, 2.5
 _WAYS = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1))
@@ -29,7 +31,7 @@ def room_beside(
     long = max(width, depth)
     half_x, half_y = (share * long for share in (plate if width >= depth else plate[::-1]))
     things = [*((m.x, m.y) for m in state.models if m.on_table), *((o.x, o.y) for o in state.objectives)]
-    drawn = [point for line in lines for point in _along(line)]
+    drawn = [point for line in lines for leg in pairwise(line) for point in np.linspace(*leg, _POINTS_A_LEG).tolist()]
     slack = _GAP * long * 0.7
 
     def spot(way: tuple[int, int]) -> XYZ:
@@ -51,8 +53,3 @@ def room_beside(
         )
 
     return min(map(spot, _WAYS), key=cost)
-
-
-def _along(line: Sequence[XYZ]) -> list[tuple[float, float]]:
-    shares = [step / _SAMPLES_A_LEG for step in range(_SAMPLES_A_LEG + 1)]
-    return [(a[0] + (b[0] - a[0]) * s, a[1] + (b[1] - a[1]) * s) for a, b in pairwise(line) for s in shares]

@@ -18,7 +18,7 @@ MOST_STROKE_POINTS = 500
 FARTHEST_IN = 1000
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$", examples=["#56b4e9"])]
-Inches = Annotated[float, Field(ge=-FARTHEST_IN, le=FARTHEST_IN, allow_inf_nan=False)]
+CoordinateIn = Annotated[float, Field(ge=-FARTHEST_IN, le=FARTHEST_IN, allow_inf_nan=False)]
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,6 @@ class MoveTrail:
 class TickerLine:
     key: str
     at: float
-    until: float
     kind: Literal["casualty", "score", "objective", "news"]
     side: str | None
     text: Text
@@ -108,7 +107,7 @@ class Summary:
 class Stroke(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    points: tuple[tuple[Inches, Inches], ...] = Field(min_length=2, max_length=MOST_STROKE_POINTS)
+    points: tuple[tuple[CoordinateIn, CoordinateIn], ...] = Field(min_length=2, max_length=MOST_STROKE_POINTS)
     colour: Colour = "#f5e663"
     arrow: bool = False
 

@@ -2,6 +2,7 @@
 
 import json
 import time
+from functools import cache, partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response, WebSocket
@@ -11,21 +12,22 @@ from starlette.requests import HTTPConnection
 
 from service.access import player_only
 from service.api.common import Body, Running, attachment, gives, send_until_closed
-from service.broadcast import feed, pages, sharing
-from service.broadcast.cues import Cue
+from service.broadcast import feed, mjpeg, pages
 from service.broadcast.overlay import FULL_HD
 from service.broadcast.programme import FARTHEST_IN, MOST_STROKE_POINTS, Stroke
 from service.broadcast.screens import ScreenOptions, Screens
-from service.broadcast.settings import Colours, Delay, Element, Language, LengthUnit, OverlaySettings, ThemeName
+from service.broadcast.settings import Colours, Delay, Element, OverlaySettings, ThemeName
 from service.broadcast.studio import Studio
+from service.live.jpegs import WIDTHS_PX
 from service.live.runtime import Runtime
+from service.locales import Language, LengthUnit
 
 router = APIRouter(prefix="/api", tags=["broadcast"])
 
 
 def mount(app: FastAPI, runtime: Runtime) -> None:
     app.state.studio = Studio(runtime)
-    app.state.channels = sharing.Channels(runtime.camera, app.state.studio)
+    app.state.mjpeg_stream = cache(partial(mjpeg.MjpegStream, runtime.camera, app.state.studio))
     app.state.screens = Screens(app.state.studio, runtime.camera)
     for each in (router, pages.router, pages.addresses_router):
         app.include_router(each)
@@ -84,19 +86,19 @@ def toggle(element: Element, studio: OnAir) -> OverlaySettings:
 @router.post("/broadcast/replay", status_code=204)
 def replay(studio: OnAir) -> None:
     """Run the last move again along its route, on the picture and on the map."""
-    studio.cue(Cue(at=time.time(), type="replay"))
+    studio.cue("replay")
 
 
 @router.post("/broadcast/summary", status_code=204)
 def recall_summary(studio: OnAir) -> None:
     """Show the last round's summary again."""
-    studio.cue(Cue(at=time.time(), type="summary"))
+    studio.cue("summary")
 
 
 @router.post("/broadcast/drawing", status_code=204)
 def draw(stroke: Stroke, studio: OnAir) -> None:
     """Draw a line on the table, through points in inches."""
-    studio.cue(Cue(at=time.time(), type="draw", stroke=stroke))
+    studio.cue("draw", stroke)
 
 
 @router.post("/broadcast/drawing/preview", status_code=204)
@@ -110,12 +112,12 @@ def draw_on_preview(stroke: PreviewStroke, studio: OnAir) -> None:
 
 @router.post("/broadcast/drawing/undo", status_code=204)
 def undo_stroke(studio: OnAir) -> None:
-    studio.cue(Cue(at=time.time(), type="undo"))
+    studio.cue("undo")
 
 
 @router.post("/broadcast/drawing/clear", status_code=204)
 def clear_drawing(studio: OnAir) -> None:
-    studio.cue(Cue(at=time.time(), type="clear"))
+    studio.cue("clear")
 
 
 @router.get("/broadcast/cues.jsonl", dependencies=[Depends(player_only)], **gives("application/jsonl"))
@@ -135,8 +137,10 @@ def calibration_file(runtime: Running) -> Response:
 @router.get("/broadcast/camera.mjpg", include_in_schema=False)
 async def camera(request: Request, layer: bool = False, width: Annotated[int, Query(ge=1)] = 1920) -> Response:
     state = request.app.state
-    parts = state.channels.get(layer, width).parts(getattr(state, "stopping", lambda: False))
-    return StreamingResponse(parts, media_type=sharing.MEDIA_TYPE, headers={"cache-control": "no-store"})
+    # Widths are rounded up to a few, so that viewers share a stream.
+    width_px = next((each for each in WIDTHS_PX if each >= width), WIDTHS_PX[-1])
+    parts = state.mjpeg_stream(layer, width_px).parts(getattr(state, "stopping", lambda: False))
+    return StreamingResponse(parts, media_type=mjpeg.MEDIA_TYPE, headers={"cache-control": "no-store"})
 
 
 @router.websocket("/broadcast/live")
@@ -149,4 +153,4 @@ async def screen(socket: WebSocket, options: Annotated[ScreenOptions, Query()]) 
 async def feed_v1(
     socket: WebSocket, studio: OnAir, game: str | None = None, after: Annotated[int | None, Query(ge=0)] = None
 ) -> None:
-    await send_until_closed(socket, feed.messages(studio.bulletins, game, after))
+    await send_until_closed(socket, feed.messages(studio.feed, game, after))

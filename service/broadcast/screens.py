@@ -12,11 +12,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from rules_core import Text
 from service.broadcast.overlay import LAYERS, canvas_size
 from service.broadcast.overlay.spectator import spectator_page
-from service.broadcast.settings import Delay, Language, LengthUnit, OverlaySettings
+from service.broadcast.settings import Delay, OverlaySettings
 from service.broadcast.studio import Studio
 from service.drawing.svg import svg_group
 from service.live.camera import Camera
 from service.live.hub import HEARTBEAT_S, Hub
+from service.locales import Language, LengthUnit
 
 # How often a screen is drawn again with no change, for its clocks and what runs out, and during a replay.
 _TICK_S, _REPLAY_TICK_S = 0.25, 0.04

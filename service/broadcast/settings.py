@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rules_core import Text
 from service.broadcast.colours import SIDE_COLOURS, readable_on, side_colours
 from service.broadcast.overlay import LAYERS, OverlayScene
 from service.broadcast.programme import Colour, Cues, Programme
 from service.drawing.primitives import XY
 from service.drawing.table import Palette
+from service.locales import Language, LengthUnit, Locale
 
-VERSION = 1
 LONGEST_DELAY_S = 60
 
 ELEMENTS = tuple(name for name, each in LAYERS.items() if each.title)
@@ -22,8 +21,6 @@ else:
     Element = Literal[ELEMENTS]
 
 ThemeName = Literal["night", "day", "brass"]
-Language = Literal["en", "fr"]
-LengthUnit = Literal["in", "cm"]
 Colours = Annotated[tuple[Colour, ...], Field(min_length=1, max_length=4, description="One for each side, in order.")]
 Delay = Annotated[float, Field(ge=0, le=LONGEST_DELAY_S, description="How far the overlays run behind the table.")]
 
@@ -52,8 +49,6 @@ class OverlaySettings(BaseModel):
         sides = side_colours(self.colours)
         on_sides = tuple(map(readable_on, sides))
         palette = replace(_THEMES[self.theme], sides=sides, on_sides=on_sides, side_ids=programme.state.side_ids)
-        return OverlayScene(programme, cues, palette, self.said, self.hidden, size, now, self.delay_s)
-
-    def said(self, text: Text) -> str:
-        text = text.metric() if self.unit == "cm" else text
-        return text.fr if self.language == "fr" else text.en
+        return OverlayScene(
+            programme, cues, palette, Locale(self.language, self.unit).text, self.hidden, size, now, self.delay_s
+        )

@@ -8,19 +8,19 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from service.broadcast import ticker
-from service.broadcast.cues import Cue, append_cue, apply_cue
+from rules_core.text import say
+from service.broadcast.cues import Cue, CueType, append_cue, apply_cue, last_move
 from service.broadcast.director import Director, GameMoment
-from service.broadcast.feed import Bulletin, bulletin_of
-from service.broadcast.programme import Cues, Programme
-from service.broadcast.settings import LONGEST_DELAY_S, VERSION, OverlaySettings
-from service.errors import ConflictError, StorageError
+from service.broadcast.feed import FeedState, feed_state_of
+from service.broadcast.programme import Cues, Programme, Stroke
+from service.broadcast.round_summary import last_round_end
+from service.broadcast.settings import LONGEST_DELAY_S, OverlaySettings
+from service.errors import ConflictError
 from service.hall.tables import TableRow
 from service.live.history import recent_moves
 from service.live.hub import Hub
 from service.live.runtime import Runtime
+from service.storage.settings import read_settings, write_settings
 
 _FRESH_S = 1.0
 # A longer gap between two programmes is a time when no source was open.
@@ -32,15 +32,16 @@ class Studio:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._lock = runtime, threading.RLock()
-        self.settings, self.cues = self._stored_settings(), Cues()
+        what = say("the overlay's settings", "les réglages de l’habillage")
+        self.settings, self.cues = read_settings(runtime.library, "overlay", OverlaySettings, what), Cues()
         self._director = Director(runtime.session.game_id, runtime.answers)
         self._history: deque[Programme] = deque()
         self._recalled = lru_cache(16)(self._recall)
         self._stale = True
         self.on_change: list[Callable[[], None]] = []
         self.other_tables: Callable[[], Sequence[TableRow]] = tuple
-        self.bulletins: Hub[Bulletin] = Hub(lambda: bulletin_of(runtime.snapshot()))
-        runtime.hub.subscribers += [self._changed, self.bulletins.changed]
+        self.feed: Hub[FeedState] = Hub(lambda: feed_state_of(runtime.snapshot()))
+        runtime.hub.subscribers += [self._changed, self.feed.changed]
         runtime.on_focus = lambda asked: append_cue(
             self.cue_sheet, Cue(at=time.time(), type="measure", questions=asked)
         )
@@ -67,24 +68,25 @@ class Studio:
     def change(self, changed: Callable[[OverlaySettings], OverlaySettings]) -> OverlaySettings:
         with self._lock:
             settings = changed(self.settings)
-            self._runtime.library.put("settings", "overlay", {"version": VERSION, **settings.model_dump(mode="json")})
+            write_settings(self._runtime.library, "overlay", settings)
             self.settings = settings
         self._changed()
         return settings
 
-    def cue(self, cue: Cue) -> None:
+    def cue(self, kind: CueType, stroke: Stroke | None = None) -> None:
         """It is about the game as the audience has it, which the delay holds back."""
+        cue = Cue(at=time.time(), type=kind, stroke=stroke)
         session, delay_s = self._runtime.session, self.settings.delay_s
         with self._lock:
             self._follow_game(session.game_id)
-            looks_back = delay_s and cue.type in ("replay", "summary")
+            looks_back = delay_s and kind in ("replay", "summary")
             game = session.rewound(self._events_until(cue.at - delay_s)) if looks_back else session.game
-            if cue.type == "replay" and ticker.last_move(game) is None:
+            if kind == "replay" and last_move(game) is None:
                 raise ConflictError(
                     "no model has moved on air yet, so there is nothing to replay",
                     "aucune figurine n’a encore bougé à l’antenne : rien à revoir",
                 )
-            if cue.type == "summary" and ticker.last_round_end(game) is None:
+            if kind == "summary" and last_round_end(game) is None:
                 raise ConflictError(
                     "no round has ended yet, so there is no summary", "aucun round n’est fini : pas encore de bilan"
                 )
@@ -128,15 +130,3 @@ class Studio:
         self._stale = True
         for listener in self.on_change:
             listener()
-
-    def _stored_settings(self) -> OverlaySettings:
-        stored = self._runtime.library.get("settings", "overlay") or {}
-        if stored.get("version", VERSION) > VERSION:
-            raise StorageError(
-                "the overlay's settings were saved by a newer Tapeless: upgrade Tapeless",
-                "les réglages de l’habillage viennent d’un Tapeless plus récent : mettez Tapeless à jour",
-            )
-        try:
-            return OverlaySettings.model_validate(stored)
-        except ValidationError:
-            return OverlaySettings()  # a few colours are not worth refusing to referee a game for

@@ -1,40 +1,28 @@
-"""What has happened, read from the game's events: the ticker's lines, the last move and the last round."""
+"""The ticker's lines: what the game's events tell, and who has taken an objective."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice
 
 from rules_core import Miniature, TableState, Text
 from rules_core.game import Event, Game
 from rules_core.game.wording import tells_of_a_move
 from rules_core.text import say
-from service.broadcast.naming import named, side_name, without_ids
-from service.broadcast.programme import Summary, SummaryRow, TickerLine
+from service.broadcast.naming import named, without_ids
+from service.broadcast.programme import TickerLine
 from service.drawing.table import ObjectiveZone
-from service.report.chapters import chapters_of
-from service.report.standings import holdings_of, measures_of
+from service.report.chapters import events_in_force
+from service.report.standings import side_name
 
-LINE_SHOWN_S = 20.0
-SUMMARY_SHOWN_S = 12.0
 MOST_LINES = 12
 _EVENTS_READ = 400
-
-
-def standing(events: Sequence[Event]) -> Iterator[Event]:
-    """Newest first, without what was undone."""
-    undone = set()
-    for event in reversed(events):
-        if event.undoes is not None:
-            undone.add(event.undoes)
-        elif event.number not in undone:
-            yield event
 
 
 def news_lines(game: Game) -> list[TickerLine]:
     """Oldest first. Moves are left out, since they are drawn, and so are notes on what the camera saw."""
     lines: list[TickerLine] = []
-    for event in islice(standing(game.events), _EVENTS_READ):
+    for event in islice(events_in_force(game.events), _EVENTS_READ):
         if event.kind not in ("move", "note"):
             lines[:0] = _lines(event, game.table)
         if len(lines) >= MOST_LINES:
@@ -74,71 +62,14 @@ class Captures:
             zone, at = capture.zone, capture.at
             name = side_name(state, zone.side or "")
             text = say("{side} takes objective {n}", "{side} prend l’objectif {n}", side=name, n=zone.mark)
-            key = f"{zone.id}@{at}"
-            yield TickerLine(key=key, at=at, until=at + LINE_SHOWN_S, kind="objective", side=zone.side, text=text)
-
-
-def last_move(game: Game) -> Event | None:
-    moves = (event for event in standing(game.events) if event.action.get("type") == "move")
-    return next((event for event in moves if any(change.path[0] == "moved" for change in event.changes)), None)
-
-
-def last_round_end(game: Game) -> Event | None:
-    for event in standing(game.events) if game.round > 1 or game.result else ():
-        for change in event.changes:
-            if (change.path == ("round",) and change.before) or (change.path, change.after) == (("stage",), "over"):
-                return event
-    return None
-
-
-def last_correction(game: Game, round_end: Event) -> Event:
-    """The newest event that can bear on that round's summary."""
-    later = takewhile(lambda event: event is not round_end, standing(game.events))
-    return next(
-        (event for event in later if game.result or (event.kind in ("points", "edit") and event.by_players)), round_end
-    )
-
-
-def summary_of(game: Game, round_end: Event) -> Summary:
-    """The standings as that round left them, and how they changed in it."""
-    chapters = chapters_of(game.events if game.result else game.events[: round_end.number])
-    if game.result:
-        name = side_name(game.table, game.result.winner)
-        won = say("{side} wins", "{side} gagne", side=name)
-        heading, detail = say("Game over", "Partie terminée"), won
-        if game.result.winner not in game.table.side_ids:
-            detail = say("A draw", "Égalité")
-    else:
-        chapters.pop()  # the round that this event began
-        game = _with_corrections(game, round_end, chapters[-1].round)
-        heading = say("End of round {n}", "Fin du round {n}", n=chapters[-1].round)
-        detail = game.rules.mission.title
-    rows = (
-        SummaryRow(
-            title=measure.title,
-            values={side: values[-1] for side, values in measure.by_side.items()},
-            changes={} if game.result else {s: v[-1] - v[max(0, len(v) - 2)] for s, v in measure.by_side.items()},
-        )
-        for measure in measures_of(game, chapters, [holdings_of(game, chapter) for chapter in chapters])
-    )
-    until = None if game.result else round_end.at + SUMMARY_SHOWN_S
-    return Summary(heading=heading, detail=detail, rows=tuple(rows), until=until)
-
-
-def _with_corrections(game: Game, round_end: Event, round_number: int) -> Game:
-    """Points that are changed by hand before the next round's first phase has ended correct the round before."""
-    later = reversed([*takewhile(lambda event: event is not round_end, standing(game.events))])
-    straight_after = takewhile(lambda event: event.kind != "next", later)
-    ids = {change.path[-1] for event in straight_after if event.kind == "points" for change in event.changes}
-    return game.but(awards=tuple(award.but(round=round_number) if award.id in ids else award for award in game.awards))
+            yield TickerLine(f"{zone.id}@{at}", at, "objective", zone.side, text)
 
 
 def _lines(event: Event, state: TableState) -> Iterator[TickerLine]:
-    times = {"at": event.at, "until": event.at + LINE_SHOWN_S}
     fallen = _fallen(event, state)
     for side, models in fallen.items():
         text = say("{side} loses {who}", "{side} perd {who}", side=side_name(state, side), who=named(models, state))
-        yield TickerLine(key=f"{event.number}-{side}", kind="casualty", side=side, text=text, **times)
+        yield TickerLine(f"{event.number}-{side}", event.at, "casualty", side, text)
     told = event.news[1:] if fallen and event.action.get("type") == "status" else event.news
     awards = [
         change.after
@@ -151,7 +82,7 @@ def _lines(event: Event, state: TableState) -> Iterator[TickerLine]:
         if award is None:
             text = without_ids(text.without_full_stop(), state)
             about = [side.id for side in state.sides if side.name and side.name in text.en]
-            yield TickerLine(key=key, kind="news", side=about[0] if len(about) == 1 else None, text=text, **times)
+            yield TickerLine(key, event.at, "news", about[0] if len(about) == 1 else None, text)
             continue
         awards.remove(award)
         if award["kind"] == "victory":  # the score bar is enough for command points
@@ -164,7 +95,7 @@ def _lines(event: Event, state: TableState) -> Iterator[TickerLine]:
                 n=amount,
                 why=why,
             )
-            yield TickerLine(key=key, kind="score", side=award["side"], text=text, **times)
+            yield TickerLine(key, event.at, "score", award["side"], text)
 
 
 def _fallen(event: Event, state: TableState) -> dict[str, list[Miniature]]:

@@ -14,7 +14,7 @@ from service.cli.errors import CommandError
 from service.cli.tracking import CUT_SHORT_S, SAME_TABLE_IN, Empty, LayoutFile, Terrain, _progress, _set_up
 
 if TYPE_CHECKING:
-    from service.broadcast.rendering.takes import Take
+    from service.broadcast.rendering.timelines import Timeline
     from service.broadcast.settings import OverlaySettings
     from vision.sources import VideoFile
 
@@ -74,13 +74,13 @@ def render(
     cue_sheet = parse_cues(read_text(cues), str(cues)) if cues else []
     with VideoFile(video, threads=0) as file:
         if game:
-            take = _played(file, game, None if begins_at is None else _seconds(begins_at), calibration)
+            timeline = _played(file, game, None if begins_at is None else _seconds(begins_at), calibration)
         else:
             assert calibration
-            take = _tracked(file, calibration, empty, terrain, layout, rules)
+            timeline = _tracked(file, calibration, empty, terrain, layout, rules)
             settings = settings.showing("score", False)
         with _exiting_on_signals(), _progress("Rendering", file.duration_s) as (on_progress, say):
-            render(file, take, cue_sheet, settings, output, say, on_progress)
+            render(file, timeline, cue_sheet, settings, output, say, on_progress)
     if file.missing_s > CUT_SHORT_S:
         print(f"tapeless: {video} is cut short: its last {file.missing_s:.0f} s are missing", file=sys.stderr)
     print(f"Wrote {output}")
@@ -129,9 +129,9 @@ def _seconds(typed: str) -> float:
     return (-1 if sign else 1) * (int(hours or 0) * 3600 + int(minutes or 0) * 60 + float(seconds.replace(",", ".")))
 
 
-def _played(video: "VideoFile", path: Path, begins_at_s: float | None, calibration_file: Path | None) -> "Take":
+def _played(video: "VideoFile", path: Path, begins_at_s: float | None, calibration_file: Path | None) -> "Timeline":
     from calibration import Calibration
-    from service.broadcast.rendering.takes import Played, game_clock_at_start
+    from service.broadcast.rendering.timelines import PlayedTimeline, game_clock_at_start
     from service.files import read_text
     from service.storage.exports import imported
 
@@ -147,7 +147,7 @@ def _played(video: "VideoFile", path: Path, begins_at_s: float | None, calibrati
     if calibration and max(abs(a - b) for a, b in zip(calibration.table_in, size_in, strict=True)) > SAME_TABLE_IN:
         sizes = ("{:g}x{:g}".format(*each) for each in (size_in, calibration.table_in))
         raise CommandError("the game is on a {} table, and the calibration is for {}".format(*sizes))
-    return Played(game.events, starts_at, calibration)
+    return PlayedTimeline(game.events, starts_at, calibration)
 
 
 def _tracked(
@@ -157,13 +157,13 @@ def _tracked(
     terrain: Path | None,
     layout: Path | None,
     rules: str | None,
-) -> "Take":
+) -> "Timeline":
     from calibration import Calibration
     from rules_core import parse_state
-    from service.broadcast.rendering.takes import Tracked
+    from service.broadcast.rendering.timelines import TrackedTimeline
     from service.files import read_rules
     from service.live.game_session import FIRST_RULES, SIDES
 
     Calibration.load(calibration).for_size(*video.size_px)  # another shape is refused before anything is written
     make_tracker, fixed = _set_up(calibration, empty, terrain, layout, None)
-    return Tracked(make_tracker(), read_rules(rules or FIRST_RULES), parse_state({"sides": SIDES, **fixed}))
+    return TrackedTimeline(make_tracker(), read_rules(rules or FIRST_RULES), parse_state({"sides": SIDES, **fixed}))

@@ -15,8 +15,8 @@ from service.access.routes import router as devices_router
 from service.api import pages
 from service.api.app import explain_refusals
 from service.api.common import Body, attachment, gives, send_until_closed
-from service.hall.book import ResultRow, results_csv
 from service.hall.organiser import HallView, Organiser
+from service.hall.store import ResultRow, results_csv
 from service.hall.tables import TableRow
 from service.hall.topics import TableName
 
@@ -116,9 +116,9 @@ def take_call(call_id: str, request: Request, organiser: Organising) -> None:
 
 @router.get("/results")
 def results(organiser: Organising) -> list[ResultRow]:
-    return organiser.book.results()
+    return organiser.store.results()
 
 
 @router.get("/results.csv", **gives("text/csv"))
 def results_file(organiser: Organising) -> Response:
-    return attachment(results_csv(organiser.book.results()), "text/csv", "results.csv")
+    return attachment(results_csv(organiser.store.results()), "text/csv", "results.csv")

@@ -15,7 +15,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 from pydantic import ValidationError
 
 from service.errors import ServiceError
-from service.hall.topics import HallMessage, TableMessage, table_topic
+from service.hall.topics import HallMessage
 
 LARGEST_MESSAGE_BYTES = 65_536
 # Everyone repeats themselves this often, so a message that was lost needs no queue.
@@ -89,12 +89,12 @@ class Broker:
 
     def follow(
         self,
-        topic: str,
         kind: type[Kind],
         take: Callable[[Delivery[Kind]], None],
         cleared: Callable[[str], None] | None = None,
+        table: str | None = None,
     ) -> None:
-        """`cleared` is given the topic of a retained message that has been deleted."""
+        """From one `table`, or from all. `cleared` is given the topic of a retained message that has been deleted."""
 
         def receive(_client: Client, _data: Any, packet: MQTTMessage) -> None:
             try:
@@ -105,20 +105,24 @@ class Broker:
             except ServiceError as error:
                 _log.warning("Dropped a message on %.100r: %s", packet.topic, error)
 
+        topic = kind.topic_of(table)
         self._client.message_callback_add(topic, receive)
         self._topics.append(topic)
         self._client.subscribe(topic)
 
-    def start(self, will: tuple[str, HallMessage] | None = None) -> None:
+    def start(self, will: HallMessage | None = None) -> None:
         if will:
-            self._client.will_set(will[0], will[1].model_dump_json(), qos=1, retain=True)
+            self._client.will_set(will.topic, will.model_dump_json(), qos=1, retain=True)
         self._client.connect_async(self.address.host, self.address.port, _KEEPALIVE_S)
         self._client.loop_start()
 
-    def publish(self, topic: str, message: HallMessage | None) -> None:
-        """It is retained. None deletes what was."""
-        if self.connected:
-            self._client.publish(topic, message.model_dump_json() if message else None, retain=True)
+    def publish(self, *messages: HallMessage) -> None:
+        """They are retained."""
+        for message in messages if self.connected else ():
+            self._client.publish(message.topic, message.model_dump_json(), retain=True)
+
+    def clear(self, topic: str) -> None:
+        self._client.publish(topic, retain=True)
 
     def close(self) -> None:
         self._closing = True
@@ -161,7 +165,7 @@ def _checked(packet: MQTTMessage, kind: type[Kind]) -> Delivery[Kind]:
         fault = error.errors()[0]
         where = f"{fault['loc']!r:.80} " if fault["loc"] else ""
         raise ServiceError("it is malformed: {why}", "il est mal formé : {why}", why=where + fault["msg"]) from None
-    if isinstance(message, TableMessage) and not packet.topic.startswith(table_topic(message.name, "")):
+    if packet.topic != message.topic:
         raise ServiceError("it is on another table's topic", "il est sur le sujet d’une autre table")
     # Laptops with no internet disagree about the time, so the sender's clock is trusted only to date an old message.
     age_s = max(0, time.time() - message.time) if packet.retain else 0

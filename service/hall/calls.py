@@ -15,10 +15,10 @@ from rules_core.game.actions import Note, Rule
 from rules_core.game.editing import REFINEMENT_IN
 from rules_core.text import joined, say
 from service.errors import ConflictError, NotFoundError, ServiceError
-from service.hall.keeping import keep, kept
 from service.hall.topics import MOST_CALLS, CallNotice
 from service.live.measuring import Question
 from service.live.runtime import Runtime
+from service.storage.settings import read_settings, write_settings
 
 MOST_DOUBTS = 4
 _LONGEST_MEASUREMENT = 400
@@ -32,7 +32,7 @@ class JudgeCall(CallNotice):
     ruling: tuple[Text, ...] = Field(default=(), description="Empty while the call waits.")
 
 
-class _KeptCalls(BaseModel):
+class _StoredCalls(BaseModel):
     calls: tuple[JudgeCall, ...] = ()
 
 
@@ -41,7 +41,8 @@ class JudgeCalls:
 
     def __init__(self, runtime: Runtime, on_change: Callable[[], None]) -> None:
         self._runtime, self._on_change, self._lock = runtime, on_change, threading.Lock()
-        self._calls = kept(runtime.library, "calls", _KeptCalls).calls
+        what = say("this table's calls", "les appels de cette table")
+        self._calls = read_settings(runtime.library, "hall-calls", _StoredCalls, what).calls
 
     def current(self) -> list[JudgeCall]:
         """Oldest first. One that has been ruled on stays until the players have read it."""
@@ -69,12 +70,12 @@ class JudgeCalls:
             waiting = [each for each in self.current() if not each.ruling]
             if len(waiting) >= MOST_CALLS:
                 raise ConflictError("a judge has been called already", "un arbitre a déjà été appelé")
-            self._keep([*waiting, call])
+            self._store([*waiting, call])
         return call
 
     def remove(self, call_id: str) -> None:
         with self._lock:
-            self._keep([call for call in self.current() if call.id != call_id])
+            self._store([call for call in self.current() if call.id != call_id])
 
     def rule(self, call_id: str, judge: str, choices: Mapping[str, str], words: str) -> None:
         with self._lock:
@@ -93,10 +94,10 @@ class JudgeCalls:
 
             session.change(actions)
             ruled = call.model_copy(update={"ruling": tuple(text for text, _ in decisions)})
-            self._keep([ruled if each is call else each for each in self.current()])
+            self._store([ruled if each is call else each for each in self.current()])
 
-    def _keep(self, calls: list[JudgeCall]) -> None:
-        keep(self._runtime.library, "calls", _KeptCalls(calls=tuple(calls)))
+    def _store(self, calls: list[JudgeCall]) -> None:
+        write_settings(self._runtime.library, "hall-calls", _StoredCalls(calls=tuple(calls)))
         self._calls = tuple(calls)
         self._on_change()
 

@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field
 
 from service.errors import ConflictError
 from service.hall import broker
-from service.hall.book import EventBook
 from service.hall.broker import Broker, BrokerAddress, Delivery
+from service.hall.store import TournamentStore
 from service.hall.tables import TableList, TableRow
-from service.hall.topics import EVERY_TABLE, TIMER_TOPIC, CallNotice, RecentResults, RoundTimer, table_topic
+from service.hall.topics import Attendance, CallNotice, RecentResults, RoundTimer, TableReport
 from service.live.hub import Hub
 
 _log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class HallView(BaseModel):
 
 class Organiser:
     def __init__(self, folder: Path, address: BrokerAddress) -> None:
-        self.book = EventBook(folder)
+        self.store = TournamentStore(folder)
         self.hub = Hub(self.view)
         self._tables, self._lock = TableList(self.hub.changed), threading.RLock()
         self._taken_by: dict[str, str] = {}
@@ -45,17 +45,17 @@ class Organiser:
         self._closing = threading.Event()
         self._broker = Broker(address, self._announce)
         self._tables.follow(self._broker)
-        self._broker.follow(f"{EVERY_TABLE}/results", RecentResults, self._hear_results)
+        self._broker.follow(RecentResults, self._hear_results)
         self._broker.start()
         threading.Thread(target=self._keep_announcing, name="timer", daemon=True).start()
 
     def close(self) -> None:
         self._closing.set()
         self._broker.close()
-        self.book.close()
+        self.store.close()
 
     def view(self) -> HallView:
-        timer = self.book.timer()
+        timer = self.store.timer()
         tables = self._tables.rows(timer)
         calls = [
             QueuedCall(
@@ -70,24 +70,24 @@ class Organiser:
         ]
         calls.sort(key=lambda call: -call.waited_s)
         return HallView(
-            connected=self._broker.connected, timer=timer, tables=tables, calls=calls, revision=self.book.revision
+            connected=self._broker.connected, timer=timer, tables=tables, calls=calls, revision=self.store.revision
         )
 
     def start_round(self, number: int, length_s: float) -> None:
         with self._lock:
-            self.book.set_timer(
+            self.store.set_timer(
                 RoundTimer(time=time.time(), round=number, length_s=length_s, left_s=length_s, running=True)
             )
         self._announce()
 
     def change_timer(self, running: bool | None, add_s: float) -> None:
         with self._lock:
-            if (timer := self.book.timer()) is None:
+            if (timer := self.store.timer()) is None:
                 raise ConflictError("no round has been started", "aucune ronde n’a commencé")
             if timer.length_s + add_s <= 0:
                 raise ConflictError("the round is not that long", "la ronde n’est pas si longue")
             changes = {"length_s": timer.length_s + add_s, "left_s": timer.left_s + add_s}
-            self.book.set_timer(timer.model_copy(update=changes | ({} if running is None else {"running": running})))
+            self.store.set_timer(timer.model_copy(update=changes | ({} if running is None else {"running": running})))
         self._announce()
 
     def take_call(self, call_id: str, judge: str) -> None:
@@ -98,17 +98,17 @@ class Organiser:
     def remove_table(self, name: str) -> None:
         if not self._broker.connected:
             raise ConflictError("the broker is not answering", "le serveur MQTT ne répond pas")
-        for leaf in ("attendance", "results", "state"):
-            self._broker.publish(table_topic(name, leaf), None)
+        for kind in (Attendance, RecentResults, TableReport):
+            self._broker.clear(kind.topic_of(name))
 
     def _hear_results(self, delivery: Delivery[RecentResults]) -> None:
-        self.book.add(delivery)
+        self.store.add(delivery)
         self.hub.changed()
 
     def _announce(self) -> None:
         with self._lock:  # so that an older reading never overtakes a newer
-            if timer := self.book.timer():
-                self._broker.publish(TIMER_TOPIC, timer)
+            if timer := self.store.timer():
+                self._broker.publish(timer)
         self.hub.changed()
 
     def _keep_announcing(self) -> None:

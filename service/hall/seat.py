@@ -11,15 +11,14 @@ from pydantic import BaseModel, Field
 
 from rules_core.game import Game
 from rules_core.questions.control import Control
+from rules_core.text import say
 from service.hall import broker
 from service.hall.broker import Broker, BrokerAddress, Delivery
 from service.hall.calls import JudgeCall, JudgeCalls
-from service.hall.keeping import keep, kept
 from service.hall.reporting import result_of, scoresheet_of
 from service.hall.tables import TableList, TableRow
 from service.hall.topics import (
     MOST_RESULTS,
-    TIMER_TOPIC,
     Attendance,
     CallNotice,
     ClockReading,
@@ -27,11 +26,11 @@ from service.hall.topics import (
     RecentResults,
     RoundTimer,
     TableReport,
-    table_topic,
 )
 from service.live.hub import Hub
 from service.live.runtime import Runtime
 from service.live.snapshot import CONTROL
+from service.storage.settings import read_settings, write_settings
 
 # An older result or timer is another event's.
 RECENT_S = 20 * 3600
@@ -50,7 +49,7 @@ class SeatView(BaseModel):
     calls: list[JudgeCall]
 
 
-class _KeptResults(BaseModel):
+class _StoredResults(BaseModel):
     results: tuple[GameResult, ...] = ()
 
 
@@ -60,25 +59,26 @@ class Seat:
         self._due, self._closing = threading.Event(), threading.Event()
         self.hub = Hub(self.view)
         self.calls = JudgeCalls(runtime, self._changed)
-        self._results = kept(runtime.library, "results", _KeptResults).results
+        what = say("this table's results", "les résultats de cette table")
+        self._results = read_settings(runtime.library, "hall-results", _StoredResults, what).results
         self._games: deque[Game] = deque([runtime.session.game])  # each may hold a result
         self._last_game = runtime.session.game
         self._timer: Delivery[RoundTimer] | None = None
         self._broker = Broker(address, self._changed)
-        self._broker.follow(TIMER_TOPIC, RoundTimer, self._hear_timer)
-        self._namesakes, self._clash = TableList(self._check_name), False
-        self._namesakes.follow(self._broker, table_topic(name, "").removesuffix("/"))
+        self._broker.follow(RoundTimer, self._hear_timer)
+        self._same_name, self._clash = TableList(self._check_name), False
+        self._same_name.follow(self._broker, name)
         self._others: TableList | None = None
         runtime.hub.subscribers.append(self._notice_game)
-        self._broker.start(will=(table_topic(name, "attendance"), Attendance(**self._heading(), online=False)))
-        self._thread = threading.Thread(target=self._keep_telling, name="hall", daemon=True)
+        self._broker.start(will=Attendance(**self._header(), online=False))
+        self._thread = threading.Thread(target=self._keep_publishing, name="hall", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
         self._closing.set()
         self._due.set()
         self._thread.join()
-        self._broker.publish(table_topic(self._name, "attendance"), Attendance(**self._heading(), online=False))
+        self._broker.publish(Attendance(**self._header(), online=False))
         self._broker.close()
 
     def view(self) -> SeatView:
@@ -86,7 +86,7 @@ class Seat:
         return SeatView(
             name=self._name,
             connected=self._broker.connected,
-            clash=len(self._namesakes.rows()) > 1,
+            clash=len(self._same_name.rows()) > 1,
             timer=heard.message.after(heard.age_s) if heard and heard.age_s < RECENT_S else None,
             calls=self.calls.current(),
         )
@@ -114,7 +114,7 @@ class Seat:
         self.hub.changed()
 
     def _check_name(self) -> None:
-        runs = [row.run for row in self._namesakes.rows() if row.online]
+        runs = [row.run for row in self._same_name.rows() if row.online]
         if runs and self._run not in runs:
             self._due.set()  # or else the hall would take the newcomer for this table, restarted
         if (clash := len(runs) > 1) and not self._clash:
@@ -122,39 +122,38 @@ class Seat:
         self._clash = clash
         self.hub.changed()
 
-    def _keep_telling(self) -> None:
+    def _keep_publishing(self) -> None:
         while True:
             self._due.wait(broker.REPEAT_S)
             closing = self._closing.is_set()
             self._due.clear()
             try:
-                self._tell()
+                self._publish()
             except Exception:
                 _log.exception("the hall could not be told about this game")
             if closing:
                 return
             self._closing.wait(_LEAST_GAP_S)
 
-    def _tell(self) -> None:
+    def _publish(self) -> None:
         while self._games:
             self._note_result(self._games.popleft())
         if not self._broker.connected:
             return
         recent = tuple(each for each in self._results if time.time() - each.finished_at < RECENT_S)
-        for leaf, message in (
-            ("attendance", Attendance(**self._heading(), online=True)),
-            ("state", self._report(self._runtime.session.game)),
-            ("results", RecentResults(**self._heading(), results=recent)),
-        ):
-            self._broker.publish(table_topic(self._name, leaf), message)
+        self._broker.publish(
+            Attendance(**self._header(), online=True),
+            self._report(self._runtime.session.game),
+            RecentResults(**self._header(), results=recent),
+        )
 
     def _note_result(self, game: Game) -> None:
         result = result_of(game, self._runtime.answers) if game.stage == "over" or game.events[-1].undoes else None
         if result and result not in self._results and abs(time.time() - result.finished_at) < RECENT_S:
             self._results = (*(each for each in self._results if each.game != result.game), result)[-MOST_RESULTS:]
-            keep(self._runtime.library, "results", _KeptResults(results=self._results))
+            write_settings(self._runtime.library, "hall-results", _StoredResults(results=self._results))
 
-    def _heading(self) -> dict[str, Any]:
+    def _header(self) -> dict[str, Any]:
         return {"time": time.time(), "name": self._name, "run": self._run}
 
     def _report(self, game: Game) -> TableReport:
@@ -162,7 +161,7 @@ class Seat:
         control = None if self._runtime.vision.paused else answers.get(game, CONTROL).answer
         clock = game.clock.switched(game.clock.running, time.time())
         return TableReport(
-            **self._heading(),
+            **self._header(),
             **scoresheet_of(game, answers),
             url=self._url,
             stage=game.stage,

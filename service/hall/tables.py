@@ -10,7 +10,7 @@ from pydantic import Field
 
 from service.errors import ServiceError
 from service.hall.broker import REPEAT_S, Broker, Delivery
-from service.hall.topics import EVERY_TABLE, Attendance, RoundTimer, TableReport, table_topic
+from service.hall.topics import Attendance, RoundTimer, TableReport
 
 # A last will is not enough: a table may die while the broker is down.
 SILENT_AFTER_S = 4 * REPEAT_S
@@ -38,9 +38,9 @@ class TableList:
         self._runs: dict[str, dict[str, _TableRun]] = {}  # by name, then by run, the last one heard last
         self._left: dict[str, tuple[str, ...]] = {}  # by name, the runs that have gone offline
 
-    def follow(self, broker: Broker, tables: str = EVERY_TABLE) -> None:
-        broker.follow(f"{tables}/state", TableReport, self._hear, self._forget)
-        broker.follow(f"{tables}/attendance", Attendance, self._attend)
+    def follow(self, broker: Broker, table: str | None = None) -> None:
+        broker.follow(TableReport, self._hear, self._forget, table)
+        broker.follow(Attendance, self._attend, table=table)
 
     def rows(self, timer: RoundTimer | None = None) -> list[TableRow]:
         """In the order of their names, T2 before T10."""
@@ -89,7 +89,7 @@ class TableList:
 
     def _forget(self, topic: str) -> None:
         with self._lock:
-            for name in [name for name in self._left if table_topic(name, "state") == topic]:
+            for name in [name for name in self._left if TableReport.topic_of(name) == topic]:
                 self._runs.pop(name, None)
                 del self._left[name]
         self._on_change()

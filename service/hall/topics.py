@@ -1,14 +1,12 @@
 """What goes through the broker. Version 1 may gain keys and topics, and never loses or changes one."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 from urllib.parse import quote
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from rules_core import Text
 
-TIMER_TOPIC = "tapeless/v1/timer"
-EVERY_TABLE = "tapeless/v1/tables/+"
 LONGEST_NAME = 60
 MOST_CALLS, MOST_RESULTS = 8, 20
 LATEST_TIME = 3e10  # Windows has no date much beyond it
@@ -22,21 +20,27 @@ Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Stage = Literal["setup", "playing", "over"]
 
 
-def table_topic(name: str, leaf: str) -> str:
-    """What means something else in a topic is percent-encoded."""
-    level = "".join(
-        quote(letter, safe="") if letter in "/+#%" or not letter.isprintable() else letter for letter in name
-    )
-    return f"tapeless/v1/tables/{level}/{leaf}"
-
-
 class Payload(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, json_schema_serialization_defaults_required=True)
 
 
 class HallMessage(Payload):
+    TOPIC: ClassVar[str]
+
     version: Literal[1] = 1
     time: Time
+
+    @classmethod
+    def topic_of(cls, table: str | None) -> str:
+        """For the table of this name, or for every table. What means something else in a topic is percent-encoded."""
+        level = "".join(
+            quote(letter, safe="") if letter in "/+#%" or not letter.isprintable() else letter for letter in table or ""
+        )
+        return "tapeless/v1/" + cls.TOPIC.format(level or "+")
+
+    @property
+    def topic(self) -> str:
+        return self.topic_of(getattr(self, "name", None))
 
 
 class TableMessage(HallMessage):
@@ -69,6 +73,8 @@ class CallNotice(Payload):
 
 
 class TableReport(TableMessage, Scoresheet):
+    TOPIC = "tables/{}/state"
+
     # The hall makes a link of it, so it can be nothing but a server's address.
     url: str = Field(pattern=r"^http://[0-9.]{7,15}:[0-9]{1,5}/$")
     stage: Stage
@@ -82,6 +88,8 @@ class TableReport(TableMessage, Scoresheet):
 
 
 class Attendance(TableMessage):
+    TOPIC = "tables/{}/attendance"
+
     online: bool
 
 
@@ -95,11 +103,15 @@ class GameResult(Scoresheet):
 
 
 class RecentResults(TableMessage):
+    TOPIC = "tables/{}/results"
+
     results: tuple[GameResult, ...] = Field(max_length=MOST_RESULTS)
 
 
 class RoundTimer(HallMessage):
     """The event's round, as it stood at `time`. `left_s` is negative once time is up."""
+
+    TOPIC = "timer"
 
     round: Count
     length_s: Seconds = Field(gt=0)

@@ -31,7 +31,7 @@ class JpegCache:
             if frame is not self._frame:
                 self._frame, self._by_width = frame, {}
             if width_px not in self._by_width:
-                self._by_width[width_px] = encode_picture(_narrowed(frame.picture, width_px), quality=82)
+                self._by_width[width_px] = encode_picture(narrowed(frame.picture, width_px), quality=82)
             return self._by_width[width_px]
 
 
@@ -41,7 +41,7 @@ def served_width_px(picture: Picture, least_width_px: int) -> int:
 
 def encode_moment(picture: Picture, calibration: Calibration) -> CalibratedPicture:
     return CalibratedPicture(
-        encode_picture(_narrowed(picture, MOMENT_WIDTH_PX), quality=72), json.dumps(calibration.to_json())
+        encode_picture(narrowed(picture, MOMENT_WIDTH_PX), quality=72), json.dumps(calibration.to_json())
     )
 
 
@@ -59,7 +59,7 @@ def warped_to(shot: CalibratedPicture | None, now: Calibration) -> Picture | Non
     return seen_from(now, decode_picture(shot.jpeg), then)
 
 
-def _narrowed(picture: Picture, width_px: int) -> Picture:
+def narrowed(picture: Picture, width_px: int) -> Picture:
     if picture.shape[1] <= width_px:
         return picture
     size = (width_px, max(1, round(picture.shape[0] * width_px / picture.shape[1])))

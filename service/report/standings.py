@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules_core import RulesError, result
+from rules_core import RulesError, TableState, result
 from rules_core.game import Game
-from rules_core.questions.control import Holding, control
 from rules_core.text import Text, say
 from service.report.chapters import Chapter
 
@@ -26,15 +25,11 @@ class Measure:
     """A value for each chapter."""
 
 
-def holdings_of(game: Game, chapter: Chapter) -> dict[str, Holding]:
-    try:
-        return {holding.id: holding for holding in control(chapter.table, game.rules).objectives}
-    except RulesError:
-        # A table that lacks what its mission needs still has a story and a map.
-        return {}
+def side_name(state: TableState, side: str) -> str:
+    return next((each.name for each in state.sides if each.id == side and each.name), side)
 
 
-def measures_of(game: Game, chapters: Sequence[Chapter], holdings: Sequence[dict[str, Holding]]) -> list[Measure]:
+def measures_of(game: Game, chapters: Sequence[Chapter]) -> list[Measure]:
     """Those that this game has. The first is the one that it is won by."""
     sides = game.table.side_ids
     awards = [award for award in game.awards if award.kind == "victory"]
@@ -44,14 +39,14 @@ def measures_of(game: Game, chapters: Sequence[Chapter], holdings: Sequence[dict
     )
     held = Measure(
         say("Objectives held", "Objectifs tenus"),
-        {s: [sum(holding.holder == s for holding in found.values()) for found in holdings] for s in sides},
+        {s: [sum(holding.holder == s for holding in c.holdings.values()) for c in chapters] for s in sides},
     )
     left = Measure(
         say("Models left", "Figurines restantes"),
         {s: [sum(m.side == s and m.status != "dead" for m in c.table.models) for c in chapters] for s in sides},
     )
     won_by = game.rules.mission.victory.by
-    measures = [points] * bool(awards or won_by == "points") + [held] * any(holdings) + [left]
+    measures = [points] * bool(awards or won_by == "points") + [held] * any(c.holdings for c in chapters) + [left]
     if won_by in _OWN_MEASURES and (own := _own_measure(game, chapters, _OWN_MEASURES[won_by])):
         return [own, *measures]
     return sorted(measures, key=lambda measure: measure is not (points if won_by == "points" else held))

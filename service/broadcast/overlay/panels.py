@@ -1,5 +1,6 @@
 """The layers that lie on the screen. Sizes are pixels at 1080p."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -7,17 +8,21 @@ from functools import lru_cache
 from rules_core import Table
 from rules_core.text import say
 from service.broadcast.overlay import widgets
-from service.broadcast.overlay.hall import around_the_hall
 from service.broadcast.overlay.scene import OverlayScene, layer
 from service.broadcast.overlay.widgets import BAR_HEIGHT, BAR_WIDTH, GLASS, MARGIN, STATUS_HEIGHT, TOP
+from service.drawing.fonts import label, text_width
 from service.drawing.primitives import ItemGroup, Style, box
 from service.drawing.projection import Projection
 from service.drawing.table import TableView
+from service.kdc.credit import credit_of
 
-MOST_LINES_SHOWN = 3
+MOST_LINES_SHOWN, LINE_SHOWN_S = 3, 20.0
+_TABLES_A_PAGE, _PAGE_S = 6, 8
 _SMALLEST_BAR = 0.7
 _MAP_ROOM, _MAP_FRAME = (444, 404), 8
 _TICKER_WIDTH, _SUMMARY_WIDTH = 608, 896
+# It fits between the score bar and the mini-map.
+_HALL_TOP, _HALL_WIDTH, _HALL_HEADING, _HALL_ROW = 150, 460, 48, 66
 
 
 @layer("score", say("Score bar", "Bandeau de score"))
@@ -48,13 +53,41 @@ def mini_map(scene: OverlayScene) -> Iterator[ItemGroup]:
     yield from replace(scene, inset=view, hidden={"drawing"} & set(scene.hidden)).groups(["table"])
 
 
-layer("hall", say("Around the hall (its own source)", "Dans la salle (source à part)"), usual=False)(around_the_hall)
+@layer("hall", say("Around the hall (its own source)", "Dans la salle (source à part)"), usual=False)
+def around_the_hall(scene: OverlayScene) -> Iterator[ItemGroup]:
+    """The other tables, a few at a time."""
+    tables = [table for table in scene.other_tables() if table.online or table.stage == "over"]
+    if not tables:
+        return
+    pages, palette = math.ceil(len(tables) / _TABLES_A_PAGE), scene.palette
+    page = int(scene.now / _PAGE_S) % pages
+    shown = tables[page * _TABLES_A_PAGE :][:_TABLES_A_PAGE]
+    title = scene.said(say("Around the hall", "Dans la salle")).upper()
+    rows = (
+        ItemGroup(str(n), tuple(widgets.table_score(scene, table, _HALL_WIDTH)), (0, _HALL_HEADING + n * _HALL_ROW))
+        for n, table in enumerate(shown)
+    )
+    items = (
+        box(0, 0, _HALL_WIDTH, _HALL_HEADING + _HALL_ROW * len(shown) + 6, palette.panel, GLASS, (8,)),
+        label(title, (16, _HALL_HEADING / 2), 19, palette.accent, 800, "start"),
+        label(
+            f"{page + 1} / {pages}" if pages > 1 else "",
+            (_HALL_WIDTH - 16, _HALL_HEADING / 2),
+            15,
+            palette.soft,
+            650,
+            "end",
+        ),
+        ItemGroup(f"page {page}", tuple(rows), effect="roll"),
+    )
+    yield ItemGroup("tables", items, (scene.size[0] - MARGIN - _HALL_WIDTH, _HALL_TOP), effect="shadow")
 
 
 @layer("ticker", say("Ticker", "Fil d’actualité"))
 def ticker(scene: OverlayScene) -> Iterator[ItemGroup]:
     bottom = scene.size[1] - MARGIN
-    for news in reversed([each for each in scene.programme.ticker if scene.game_time < each.until][-MOST_LINES_SHOWN:]):
+    fresh = [each for each in scene.programme.ticker if scene.game_time < each.at + LINE_SHOWN_S]
+    for news in reversed(fresh[-MOST_LINES_SHOWN:]):
         items, height = widgets.news_line(scene, news, _TICKER_WIDTH)
         yield ItemGroup(news.key, items, (MARGIN, bottom - height), effect="shadow")
         bottom -= height + 6
@@ -67,6 +100,23 @@ def summary(scene: OverlayScene) -> Iterator[ItemGroup]:
         items, height = widgets.standings(scene, shown, _SUMMARY_WIDTH)
         at = (scene.size[0] - _SUMMARY_WIDTH) / 2, (scene.size[1] - height) / 2
         yield ItemGroup("standings", items, at, effect="shadow")
+
+
+@layer("credit", None, source="score")
+def credit(scene: OverlayScene) -> Iterator[ItemGroup]:
+    """It has no switch, since the data's makers ask that it be shown. Nobody can follow a link, so it is spelt out."""
+    if owed := credit_of(scene.programme.state):
+        words = f"{owed.text} · {owed.url.removeprefix('https://')}"
+        width = text_width(words, 15, 450) + 20
+        plate = box(0, 0, width, 24, scene.palette.panel, GLASS, (6,))
+        text = label(words, (10, 12), 15, scene.palette.soft, 450, "start")
+        yield ItemGroup("line", (plate, text), (scene.size[0] - MARGIN - width, scene.size[1] - 28))
+
+
+@layer("map-credit", None, source="table")
+def map_credit(scene: OverlayScene) -> Iterator[ItemGroup]:
+    """The mini-map and the spectator's page draw the table without the score bar."""
+    yield from credit(scene) if scene.inset else ()
 
 
 @lru_cache(32)

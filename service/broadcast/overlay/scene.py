@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from rules_core import Text
 from service.broadcast.programme import Cues, Programme
 from service.drawing.primitives import XY, DisplayList, ItemGroup
 from service.drawing.projection import Projection
 from service.drawing.table import Palette, TableView
-
-if TYPE_CHECKING:
-    from service.hall.tables import TableRow
+from service.hall.tables import TableRow
 
 FULL_HD = 1920, 1080
 # Without a camera the map takes the picture's place, clear of the score bar.
@@ -34,7 +31,7 @@ class OverlayScene:
     now: float  # the time of the cues
     delay_s: float = 0  # how far the programme runs behind that
     inset: TableView | None = None  # a small table, which has the whole phase's trails and no words
-    other_tables: "Callable[[], Sequence[TableRow]]" = tuple  # in the hall
+    other_tables: Callable[[], Sequence[TableRow]] = tuple  # in the hall
 
     @property
     def game_time(self) -> float:

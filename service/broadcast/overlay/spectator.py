@@ -1,6 +1,6 @@
 """The spectator's page: the stream's own parts, laid out as three display lists for the page to arrange."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rules_core.text import say
@@ -33,7 +33,7 @@ def _score(scene: OverlayScene, narrow: bool) -> DisplayList:
     teams, width = scene.programme.scoreline.teams, _COLUMN if narrow else BAR_WIDTH
     if narrow:
         rows = [(team.id, (widgets.team_score(scene, team, width), BAR_HEIGHT)) for team in teams]
-        groups = _column(iter([("period", (widgets.period(scene, width, 10), BAR_HEIGHT)), *rows]), 0).groups
+        groups = _column([("period", (widgets.period(scene, width, 10), BAR_HEIGHT)), *rows], 0).groups
     else:
         groups = tuple(widgets.score_bar(scene))
     bottom, (items, status_width) = groups[-1].at[1] + BAR_HEIGHT, widgets.objective_status(scene, width)
@@ -51,7 +51,7 @@ def _table(scene: OverlayScene, through_camera: bool, pen: float) -> DisplayList
     return replace(scene, inset=view, size=(_TABLE_WIDTH + 2 * margin, depth * scale + 2 * margin)).draw(["table"])
 
 
-def _column(blocks: Iterator[tuple[str, Block]], gap: float) -> DisplayList:
+def _column(blocks: Iterable[tuple[str, Block]], gap: float) -> DisplayList:
     groups, top = [], 0.0
     for key, (items, height) in blocks:
         groups.append(ItemGroup(key, items, (0, top)))
@@ -59,7 +59,7 @@ def _column(blocks: Iterator[tuple[str, Block]], gap: float) -> DisplayList:
     return DisplayList((_COLUMN, top), tuple(groups))
 
 
-def _news(scene: OverlayScene) -> Iterator[tuple[str, Block]]:
+def _news(scene: OverlayScene) -> list[tuple[str, Block]]:
     programme = scene.programme
     blocks = [("armies", _armies(scene))]
     blocks += [(f"ticker/{news.key}", widgets.news_line(scene, news, _COLUMN, True)) for news in programme.ticker[::-1]]
@@ -67,7 +67,7 @@ def _news(scene: OverlayScene) -> Iterator[tuple[str, Block]]:
         items, height = widgets.standings(scene, summary, _COLUMN / _STANDINGS_SCALE)
         standings = (ItemGroup("scaled", items, scale=_STANDINGS_SCALE),), height * _STANDINGS_SCALE
         blocks.insert(0 if summary.until is None else len(blocks), ("standings", standings))
-    return iter([("readout", _readout(scene)), *blocks])
+    return [("readout", _readout(scene)), *blocks]
 
 
 def _readout(scene: OverlayScene) -> Block:

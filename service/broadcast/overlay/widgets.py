@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
-from rules_core.text import say
+from rules_core.text import joined, say
 from service.broadcast.overlay.scene import OverlayScene
 from service.broadcast.programme import Summary, SummaryRow, Team, TickerLine
 from service.drawing.fonts import label, text_width, wrapped
 from service.drawing.primitives import Anchor, ItemGroup, Items, Polyline, Primitive, Style, box
 from service.drawing.table import objective_badge
+from service.hall.tables import TableRow
+from service.report.chapters import stage_title
 
 MARGIN, TOP, GLASS = 32, 20, 0.95
 BAR_WIDTH, BAR_HEIGHT, STATUS_HEIGHT, LINE_HEIGHT = 1240, 68, 40, 24
 _PERIOD_WIDTH, _SCORE_WIDTH, _CLOCK_WIDTH, _ROW_GAP = 220, 88, 88, 8
+_TABLE_NAME_WIDTH = 116
 _ICONS = {
     "casualty": (((15, 15), (25, 25)), ((25, 15), (15, 25))),
     "score": (((20, 26), (20, 14)), ((14.5, 19.5), (20, 14), (25.5, 19.5))),
@@ -21,7 +24,7 @@ _ICONS = {
 
 
 def number(scene: OverlayScene, value: float) -> str:
-    return scene.said(say("{n}", "{n}", n=round(value, 1)))
+    return scene.said(joined([round(value, 1)]))
 
 
 def score_bar(scene: OverlayScene) -> Iterator[ItemGroup]:
@@ -158,3 +161,17 @@ def _gauge(scene: OverlayScene, row: SummaryRow, width: float) -> Iterator[Primi
         if change := row.changes.get(team.id):
             beside = x + text_width(figure.text, 42, 820) / 2 + 8, y + 4
             yield label("−+"[change > 0] + number(scene, abs(change)), beside, 18, palette.soft, 650, "start")
+
+
+def table_score(scene: OverlayScene, table: TableRow, width: float) -> Iterator[Primitive]:
+    """A table of the hall. With more than two sides, the two that lead."""
+    palette, scores = scene.palette, table.scores
+    stage = stage_title(table.stage, table.round)
+    yield box(0, 0, width, 1.5, palette.raised)
+    yield label(table.name, (16, 21), 19, palette.ink, 800, "start", _TABLE_NAME_WIDTH - 8)
+    yield label(scene.said(stage).upper(), (16, 46), 13, palette.soft, 650, "start", _TABLE_NAME_WIDTH - 8)
+    sides = table.sides if len(table.sides) <= 2 else sorted(table.sides, key=lambda side: -scores.get(side.id, 0))
+    for y, side in zip((21, 46), sides, strict=False):
+        ink = palette.accent if table.winner == side.id else palette.ink
+        yield label(side.name, (16 + _TABLE_NAME_WIDTH, y), 19, ink, 560, "start", width - _TABLE_NAME_WIDTH - 100)
+        yield label(number(scene, scores.get(side.id, 0)), (width - 16, y), 21, ink, 820, "end", 60)

@@ -11,7 +11,7 @@ from service.broadcast.cues import Cue, apply_cue
 from service.broadcast.director import Director
 from service.broadcast.overlay import LAYERS, canvas_size
 from service.broadcast.programme import Cues, Programme
-from service.broadcast.rendering.takes import Take
+from service.broadcast.rendering.timelines import Timeline
 from service.broadcast.rendering.writers import CONTAINERS, open_writer
 from service.broadcast.settings import OverlaySettings
 from service.drawing.raster import Compositor
@@ -40,7 +40,7 @@ def check_destination(output: Path, original: Path, overwrite: bool) -> None:
 
 def render(
     video: VideoFile,
-    take: Take,
+    timeline: Timeline,
     cue_sheet: Sequence[Cue],
     settings: OverlaySettings,
     output: Path,
@@ -53,7 +53,7 @@ def render(
         draft.touch()  # a folder that can't be written to is reported now, and in the system's words
         with closing(open_writer(draft, video.path, video.size_px, video.fps)) as writer:
             say(writer.sound)
-            for t_s, picture in _composited(video, take, deque(cue_sheet), settings):
+            for t_s, picture in _composited(video, timeline, deque(cue_sheet), settings):
                 writer.write(picture)
                 on_progress(t_s)
             writer.finish()
@@ -63,14 +63,14 @@ def render(
 
 
 def _composited(
-    video: VideoFile, take: Take, waiting: deque[Cue], settings: OverlaySettings
+    video: VideoFile, timeline: Timeline, waiting: deque[Cue], settings: OverlaySettings
 ) -> Iterator[tuple[float, Picture]]:
     answers, compositor, size = Answers(), Compositor(), canvas_size(video.size_px[0] / video.size_px[1])
     director, cues, measured = Director("", answers), Cues(), Cue(at=0, type="measure")
     programme: Programme | None = None
     before = None
     for t_s, picture in _at_a_steady_rate(video):
-        moment = take.moment(picture, t_s)
+        moment = timeline.moment(picture, t_s)
         game, now = moment.game, moment.time
         while waiting and waiting[0].at <= now:
             cue = waiting.popleft()

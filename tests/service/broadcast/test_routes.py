@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from calibration import Calibration
 from service.access import Access, Role
-from service.broadcast import sharing
+from service.broadcast import mjpeg
 from service.broadcast.cues import parse_cues
 from service.broadcast.studio import Studio
 from service.errors import StorageError
@@ -235,11 +235,11 @@ def test_the_shared_camera_is_clean_or_has_the_rings_and_our_own_reader_can_play
 def test_each_frame_is_encoded_once_and_a_stalled_viewer_is_kept_one_at_most(server, monkeypatch):
     encoded, noise = [], np.random.default_rng(0)
 
-    def counting(picture, encode=sharing.encode_picture, **options):
+    def counting(picture, encode=mjpeg.encode_picture, **options):
         encoded.append(picture)
         return encode(picture, **options)
 
-    monkeypatch.setattr(sharing, "encode_picture", counting)
+    monkeypatch.setattr(mjpeg, "encode_picture", counting)
     server.runtime.camera.use(callable_source(lambda _: noise.integers(0, 255, (240, 320, 3), np.uint8), fps=30))
     with stalled(server, MJPEG) as held, watching(server) as one, watching(server) as other:
         pairs = [(next(one), next(other)) for _ in range(20)]
@@ -253,3 +253,9 @@ def test_without_a_camera_the_stream_is_black_and_it_ends_when_the_server_stops(
         assert decode_picture(next(jpegs)).max() == 0
         server._uvicorn.should_exit = True
         list(jpegs)  # raises if the reply is cut off instead of ended
+
+
+def test_a_cue_that_a_full_disk_cut_short_anywhere_is_passed_over():
+    whole = '{"version":1,"at":17.0,"type":"clear"}'
+    for length in range(1, len(whole)):
+        assert [cue.type for cue in parse_cues(f"\n{whole[:length]}\n{whole}", "the sheet")] == ["clear"], length

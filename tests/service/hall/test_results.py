@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from service.hall.book import as_text
+from service.hall.store import as_text
 from tests.service.broadcast.staging import begin_on, give_points
 from tests.service.hall.events import report
 from tests.service.running import wait_until

@@ -6,14 +6,13 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from service.broadcast.overlay import canvas_size
 from service.broadcast.studio import Studio
 from service.drawing.raster import Compositor
 from service.live.camera import Camera
-from service.live.jpegs import WIDTHS_PX
+from service.live.jpegs import narrowed
 from vision.pictures import Picture, encode_picture
 from vision.sources import Source
 
@@ -24,7 +23,7 @@ REPEAT_S = 0.5
 _BLACK = np.zeros((720, 1280, 3), np.uint8)
 
 
-class Channel:
+class MjpegStream:
     """One version of the picture. Each frame is encoded once for all who wait for it, and not at all for nobody."""
 
     def __init__(self, camera: Camera, studio: Studio, layer: bool, width_px: int) -> None:
@@ -46,7 +45,7 @@ class Channel:
     def _next_part(self) -> bytes:
         picture = self._next_picture()
         if picture is not self._encoded[0] or self._compositor:
-            shown = self._narrowed(picture)
+            shown = narrowed(picture, self._width_px)
             if self._compositor and picture is not _BLACK and (programme := self._studio.programme()).calibration:
                 size, now = canvas_size(shown.shape[1] / shown.shape[0]), time.time()
                 # The picture is live, so the rings on it are never delayed.
@@ -66,24 +65,3 @@ class Channel:
             return _BLACK
         self._read = source, frame.number
         return frame.picture
-
-    def _narrowed(self, picture: Picture) -> Picture:
-        height, width = picture.shape[:2]
-        if width <= self._width_px:
-            return picture
-        size = self._width_px, max(1, round(height * self._width_px / width))
-        smooth = cv2.INTER_AREA if width >= 2 * self._width_px else cv2.INTER_LINEAR
-        return np.asarray(cv2.resize(picture, size, interpolation=smooth), np.uint8)
-
-
-class Channels:
-    def __init__(self, camera: Camera, studio: Studio) -> None:
-        self._camera, self._studio = camera, studio
-        self._open: dict[tuple[bool, int], Channel] = {}
-
-    def get(self, layer: bool, least_width_px: int) -> Channel:
-        """Widths are rounded up to a few, so that viewers share."""
-        key = layer, next((width for width in WIDTHS_PX if width >= least_width_px), WIDTHS_PX[-1])
-        if key not in self._open:
-            self._open[key] = Channel(self._camera, self._studio, *key)
-        return self._open[key]

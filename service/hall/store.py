@@ -1,4 +1,4 @@
-"""The organiser's book: the event's rounds and results, in one SQLite file."""
+"""The tournament's rounds and results, in one SQLite file."""
 
 import csv
 import io
@@ -31,7 +31,7 @@ class ResultRow(Scoresheet):
     table: str
 
 
-class EventBook:
+class TournamentStore:
     """Only the broker's thread adds results."""
 
     def __init__(self, folder: Path) -> None:

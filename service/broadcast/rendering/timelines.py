@@ -24,7 +24,7 @@ CHECK_EVERY_S = 0.25
 _OBS_NAME = re.compile(r"(\d{4})-(\d\d)-(\d\d)[ _](\d\d)-(\d\d)-(\d\d)")
 
 
-class Take(Protocol):
+class Timeline(Protocol):
     def moment(self, picture: Picture, t_s: float) -> GameMoment:
         """Frames come in order, and `t_s` is the video's time."""
 
@@ -32,7 +32,7 @@ class Take(Protocol):
 def game_clock_at_start(video: Path, events: Sequence[Event], begins_at_s: float | None) -> float:
     """What the game's clock read at the video's first frame."""
     if begins_at_s is not None:
-        begun = next((event for event in reversed(events) if event.action.get("type") == "begin"), None)
+        begun = next((event for event in reversed(events) if event.kind == "begin"), None)
         if begun is None:
             raise ServiceError("that game was never started, so --begins-at has nothing to line up with")
         return begun.at - begins_at_s
@@ -47,7 +47,7 @@ def game_clock_at_start(video: Path, events: Sequence[Event], begins_at_s: float
     )
 
 
-class Played:
+class PlayedTimeline:
     """The game as it was refereed. A bump of the camera is followed in the video."""
 
     def __init__(self, events: Sequence[Event], starts_at: float, calibration: Calibration | None) -> None:
@@ -81,7 +81,7 @@ class Played:
             self._watch.refresh(picture)
 
 
-class Tracked:
+class TrackedTimeline:
     """With no game to go by, the models are found in the video, and there is no score."""
 
     def __init__(self, tracker: Tracker, rules: RuleSet, table: TableState) -> None:
