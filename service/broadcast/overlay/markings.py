@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from rules_core.text import say
+from service.broadcast.overlay.layout import MARGIN, TOP
 from service.broadcast.overlay.scene import OverlayScene, layer
-from service.broadcast.overlay.widgets import GLASS, MARGIN, TOP, caption
+from service.broadcast.overlay.widgets import GLASS, caption
 from service.broadcast.programme import Callout, Measurement, MoveTrail, Stroke
 from service.drawing import table
 from service.drawing.fonts import label, text_width

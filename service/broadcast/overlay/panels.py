@@ -3,22 +3,20 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
-from rules_core import Table
 from rules_core.text import say
 from service.broadcast.overlay import widgets
+from service.broadcast.overlay.layout import BAR_WIDTH, MARGIN, panel_layout
 from service.broadcast.overlay.scene import OverlayScene, layer
-from service.broadcast.overlay.widgets import BAR_HEIGHT, BAR_WIDTH, GLASS, MARGIN, STATUS_HEIGHT, TOP
+from service.broadcast.overlay.widgets import GLASS
 from service.drawing.fonts import label, text_width
-from service.drawing.primitives import ItemGroup, Style, box
+from service.drawing.primitives import ItemGroup, box
 from service.drawing.projection import Projection
 from service.drawing.table import TableView
 from service.kdc.credit import credit_of
 
 MOST_LINES_SHOWN, LINE_SHOWN_S = 3, 20.0
 _TABLES_A_PAGE, _PAGE_S = 6, 8
-_SMALLEST_BAR = 0.7
 _MAP_ROOM, _MAP_FRAME = (444, 404), 8
 _TICKER_WIDTH, _SUMMARY_WIDTH = 608, 896
 # It fits between the score bar and the mini-map.
@@ -27,17 +25,20 @@ _HALL_TOP, _HALL_WIDTH, _HALL_HEADING, _HALL_ROW = 150, 460, 48, 66
 
 @layer("score", say("Score bar", "Bandeau de score"))
 def score(scene: OverlayScene) -> Iterator[ItemGroup]:
-    top, scale, _ = _bar_layout(scene.view.projection, scene.programme.state.table)
-    at = (scene.size[0] - BAR_WIDTH * scale) / 2, top
-    yield ItemGroup("bar", tuple(widgets.score_bar(scene)), at, scale, effect="shadow")
+    layout = panel_layout(scene)
+    at = (scene.size[0] - BAR_WIDTH * layout.bar_scale) / 2, layout.bar_top
+    yield ItemGroup("bar", tuple(widgets.score_bar(scene)), at, layout.bar_scale, effect="shadow")
 
 
 @layer("objectives", say("Objective status", "État des objectifs"))
 def objectives(scene: OverlayScene) -> Iterator[ItemGroup]:
-    top, scale, room_below = _bar_layout(scene.view.projection, scene.programme.state.table)
-    beside = (scene.size[0] - BAR_WIDTH * scale) / 2 - 2 * MARGIN
-    items, width = widgets.objective_status(scene, BAR_WIDTH if room_below else beside)
-    at = ((scene.size[0] - width) / 2, top + BAR_HEIGHT) if room_below else (scene.size[0] - MARGIN - width, 0)
+    layout, canvas = panel_layout(scene), scene.size[0]
+    if layout.status_top is None:
+        items, width = widgets.objective_status(scene, (canvas - BAR_WIDTH * layout.bar_scale) / 2 - 2 * MARGIN)
+        at = canvas - MARGIN - width, layout.bar_top
+    else:
+        items, width = widgets.objective_status(scene, BAR_WIDTH)
+        at = (canvas - width) / 2, layout.status_top
     yield ItemGroup("status", items, at)
 
 
@@ -46,7 +47,7 @@ def mini_map(scene: OverlayScene) -> Iterator[ItemGroup]:
     table = scene.programme.state.table
     scale = min(_MAP_ROOM[0] / table.width, _MAP_ROOM[1] / table.depth)
     width, height = table.width * scale + 2 * _MAP_FRAME, table.depth * scale + 2 * _MAP_FRAME
-    left, top = scene.size[0] - MARGIN - width, scene.size[1] - MARGIN - height
+    left, top = scene.size[0] - MARGIN - width, panel_layout(scene).foot - height
     yield ItemGroup("frame", (box(left, top, width, height, scene.palette.panel, GLASS, (8,)),), effect="shadow")
     view = TableView(Projection((left + _MAP_FRAME, top + _MAP_FRAME), scale), scene.palette, pen=0.6)
     # What is switched off on the picture stays on the map, except the producer's own drawing.
@@ -85,7 +86,7 @@ def around_the_hall(scene: OverlayScene) -> Iterator[ItemGroup]:
 
 @layer("ticker", say("Ticker", "Fil d’actualité"))
 def ticker(scene: OverlayScene) -> Iterator[ItemGroup]:
-    bottom = scene.size[1] - MARGIN
+    bottom = panel_layout(scene).foot
     fresh = [each for each in scene.programme.ticker if scene.game_time < each.at + LINE_SHOWN_S]
     for news in reversed(fresh[-MOST_LINES_SHOWN:]):
         items, height = widgets.news_line(scene, news, _TICKER_WIDTH)
@@ -117,15 +118,3 @@ def credit(scene: OverlayScene) -> Iterator[ItemGroup]:
 def map_credit(scene: OverlayScene) -> Iterator[ItemGroup]:
     """The mini-map and the spectator's page draw the table without the score bar."""
     yield from credit(scene) if scene.inset else ()
-
-
-@lru_cache(32)
-def _bar_layout(projection: Projection, table: Table) -> tuple[float, float, bool]:
-    """The bar's top and scale, and whether the objectives fit under it. It moves up and shrinks to clear the table."""
-    corners = [(0, 0), (table.width, 0), (table.width, table.depth), (0, table.depth)]
-    edge = projection.polyline([corners], Style(), closed=True).lines[0]
-    # Rounded down, so that a camera's tremor does not move the bar.
-    room = min(y for _, y in edge) // 4 * 4
-    if room >= BAR_HEIGHT + STATUS_HEIGHT:
-        return min(TOP, room - BAR_HEIGHT - STATUS_HEIGHT), 1, True
-    return 0, min(1, max(_SMALLEST_BAR, room / BAR_HEIGHT)), False

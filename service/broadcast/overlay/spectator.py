@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from rules_core.text import say
 from service.broadcast.overlay import widgets
+from service.broadcast.overlay.layout import BAR_HEIGHT, BAR_WIDTH, STATUS_HEIGHT
 from service.broadcast.overlay.scene import OverlayScene
-from service.broadcast.overlay.widgets import BAR_HEIGHT, BAR_WIDTH, LINE_HEIGHT, STATUS_HEIGHT
+from service.broadcast.overlay.widgets import LINE_HEIGHT
 from service.drawing.fonts import label, text_width, wrapped
 from service.drawing.primitives import DisplayList, ItemGroup, Items, box
 from service.drawing.projection import Projection

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules_core.text import joined, say
+from service.broadcast.overlay.layout import BAR_HEIGHT, BAR_WIDTH, ROW_GAP, STATUS_HEIGHT, panel_layout
 from service.broadcast.overlay.scene import OverlayScene
 from service.broadcast.programme import Summary, SummaryRow, Team, TickerLine
 from service.drawing.fonts import label, text_width, wrapped
@@ -11,9 +12,8 @@ from service.drawing.table import objective_badge
 from service.hall.tables import TableRow
 from service.report.chapters import stage_title
 
-MARGIN, TOP, GLASS = 32, 20, 0.95
-BAR_WIDTH, BAR_HEIGHT, STATUS_HEIGHT, LINE_HEIGHT = 1240, 68, 40, 24
-_PERIOD_WIDTH, _SCORE_WIDTH, _CLOCK_WIDTH, _ROW_GAP = 220, 88, 88, 8
+GLASS, LINE_HEIGHT = 0.95, 24
+_PERIOD_WIDTH, _SCORE_WIDTH, _CLOCK_WIDTH = 220, 88, 88
 _TABLE_NAME_WIDTH = 116
 _ICONS = {
     "casualty": (((15, 15), (25, 25)), ((25, 15), (15, 25))),
@@ -34,7 +34,7 @@ def score_bar(scene: OverlayScene) -> Iterator[ItemGroup]:
     for index, team in enumerate(scene.programme.scoreline.teams):
         row, right = divmod(index, 2)
         items = team_score(scene, team, width, mirrored=not right, radius=8)
-        yield ItemGroup(team.id, items, (right * (BAR_WIDTH - width), row * (BAR_HEIGHT + _ROW_GAP)))
+        yield ItemGroup(team.id, items, (right * (BAR_WIDTH - width), row * (BAR_HEIGHT + ROW_GAP)))
 
 
 def period(scene: OverlayScene, width: float, radius: float = 0) -> Items:
@@ -120,7 +120,8 @@ def caption(scene: OverlayScene, words: str) -> ItemGroup:
         box(0, height, width, 3, palette.accent),
         *(label(each, (width / 2, 23 + 28 * n), 21, palette.ink, 560, room=571) for n, each in enumerate(lines)),
     )
-    return ItemGroup("caption", items, ((scene.size[0] - width) / 2, scene.size[1] - MARGIN - height), effect="shadow")
+    at = (scene.size[0] - width) / 2, panel_layout(scene).foot - height
+    return ItemGroup("caption", items, at, effect="shadow")
 
 
 def standings(scene: OverlayScene, summary: Summary, width: float) -> tuple[Items, float]:

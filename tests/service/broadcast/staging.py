@@ -79,11 +79,11 @@ def give_points(server, side, amount, note="Test"):
     server.runtime.session.act({"type": "points", "side": side, "kind": "victory", "amount": amount, "note": note})
 
 
-def camera(size_px=(960, 540)):
-    """Straight down from 60 in, with barrel distortion."""
+def camera(size_px=(960, 540), above_in=(22, 15, 60)):
+    """Straight down from that place, with barrel distortion."""
     width, height = size_px
     matrix = np.array([[width, 0, (width - 1) / 2], [0, width, (height - 1) / 2], [0, 0, 1.0]])
-    distortion, rvec, tvec = np.array([-0.2, 0.04, 0.002, -0.001, 0]), np.zeros(3), np.array([-22.0, -15, 60])
+    distortion, rvec, tvec = np.array([-0.2, 0.04, 0.002, -0.001, 0]), np.zeros(3), np.multiply(above_in, (-1.0, -1, 1))
     return Calibration.from_opencv(matrix, distortion, rvec, tvec, size_px, (44, 30))
 
 

@@ -165,6 +165,25 @@ def test_the_score_bar_and_the_objectives_keep_clear_of_the_table(game):
     assert covered(scene_of(on_air(game, calibration=CAMERA)), ["score", "objectives"])[3] <= top_edge
 
 
+def test_the_score_bar_goes_under_a_table_that_reaches_the_top_and_the_other_panels_make_room(game):
+    high = camera(FULL_HD, above_in=(22, 17, 62))
+    top_edge, bottom_edge = high.pixels_from_table([[22, 0], [22, 30]])[:, 1]
+    assert top_edge < 25
+    programme = on_air(game, calibration=high, asking=[("control", {})])
+    _, top, _, bottom = covered(scene_of(programme), ["score", "objectives"])
+    assert bottom_edge <= top < bottom < 1080
+    assert covered(scene_of(programme), ["ticker", "map"])[3] < top
+    assert drawn(programme)["table/measurement/caption"].at[1] < top - 46
+
+
+def test_the_bar_of_four_sides_clears_the_table_too(game):
+    crowded = play(game, {"type": "edit", "sides": [{"id": "c"}, {"id": "d"}]}, at=0)
+    far = camera(FULL_HD, above_in=(22, 15, 75))
+    scene = scene_of(on_air(crowded, calibration=far))
+    assert len(scene.programme.scoreline.teams) == 4
+    assert covered(scene, ["score", "objectives"])[3] <= far.pixels_from_table([[22, 0]])[0, 1]
+
+
 def test_a_new_layer_is_one_function(game):
     @layer("centre", say("Centre", "Centre"), "table")
     def centre(scene):
