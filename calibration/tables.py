@@ -24,6 +24,7 @@ TABLE_PRESETS = (
     TablePreset("strike-force", "Strike Force", 60, 44),
     TablePreset("onslaught", "Onslaught", 90, 44),
     TablePreset("3x3ft", "3 × 3 ft", 36, 36),
+    TablePreset("4x3ft", "4 × 3 ft", 48, 36),
     TablePreset("4x4ft", "4 × 4 ft", 48, 48),
     TablePreset("6x4ft", "6 × 4 ft", 72, 48),
 )

@@ -71,3 +71,9 @@ def test_with_no_size_given_every_usual_size_of_the_mats_shape_is_offered():
     assert [preset.key for preset in found] == ["kill-team", "strike-force"]
     assert all(outline.corners_px == pytest.approx(camera.corners_px, abs=1.5) for outline in found.values())
     assert find_usual_mat(decode_picture(phone_photo((50, 30))[1])) == {}
+
+
+def test_a_mat_of_48_by_36_is_told_from_the_usual_sizes_of_nearly_its_shape():
+    _, photo = phone_photo((48, 36))
+    found = find_usual_mat(decode_picture(photo), exif_focal_px(photo))
+    assert [(preset.width_in, preset.depth_in) for preset in found] == [(48, 36)]
