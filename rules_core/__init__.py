@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rules_core.public import *  # noqa: F403
+    from rules_core.questions.catalogue import *  # noqa: F403
 else:
     # On first use, so that a command that only words a message loads no geometry.
     def __getattr__(name: str) -> object:

@@ -11,29 +11,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 
 from rules_core.answer import Answer
 from rules_core.errors import RulesError
-from rules_core.questions.arcs import arcs
-from rules_core.questions.areas import area, suppression
-from rules_core.questions.battle_shock import battle_shock
-from rules_core.questions.charge import charge
-from rules_core.questions.checks import checks
-from rules_core.questions.coherency import coherency
-from rules_core.questions.control import control
-from rules_core.questions.cover import cover
-from rules_core.questions.engagement import melee
-from rules_core.questions.garrison import garrison
-from rules_core.questions.hiding import hide
-from rules_core.questions.measure import distance, within
-from rules_core.questions.morale import rout
-from rules_core.questions.moves import route
-from rules_core.questions.placement import placement
-from rules_core.questions.reserves import arrival, landing
-from rules_core.questions.result import result
-from rules_core.questions.score import score
-from rules_core.questions.targets import targets
-from rules_core.questions.templates import template
-from rules_core.questions.threat import threat
-from rules_core.questions.transports import disembark, embark
-from rules_core.questions.view import view
+from rules_core.questions import catalogue
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.state import TableState
 from rules_core.text import say
@@ -108,22 +86,12 @@ class QuestionSpec:
         read = {
             name: readers.get(name, str)(value) if isinstance(value, str) else value for name, value in given.items()
         }
-        if self.function is area and isinstance(read.get("name"), int | float):
+        if self.name == "area" and isinstance(read.get("name"), int | float):
             read["name"] = str(read["name"])
         return dict(checked(self._arguments, read, self.usage))
 
 
-QUESTIONS = {
-    function.__name__: QuestionSpec(function)
-    for function in list[Callable[..., Answer]](
-        [
-            *(distance, within, arcs, area, suppression, template),
-            *(route, charge, threat, melee),
-            *(cover, targets, view, hide, coherency, control, rout, battle_shock, score, result),
-            *(checks, placement, arrival, landing, garrison, embark, disembark),
-        ]
-    )
-}
+QUESTIONS = {name: QuestionSpec(getattr(catalogue, name)) for name in catalogue.__all__}
 
 
 def question_called(name: str) -> QuestionSpec:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rules_core.text import Text, joined, say
+from rules_core.text import Text, joined, say, titled
 
 Path = tuple[int | str, ...]
 
@@ -56,7 +56,7 @@ def field_name(path: Path, given: Any) -> Text:
     if things and not key:
         return joined(things, ", ")
     field = _FIELDS.get(key, say("a value", "une valeur"))
-    return joined([joined(things, ", "), field], say(": ", " : ")) if things else field
+    return titled(joined(things, ", "), field) if things else field
 
 
 def steps(path: Path, given: Any) -> Iterator[tuple[int | str, str | None]]:

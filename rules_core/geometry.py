@@ -11,7 +11,7 @@ import shapely
 from numpy.typing import NDArray
 
 from rules_core.answer import XY, Shape, ShapeRole
-from rules_core.state import MM_PER_INCH, Miniature, Objective
+from rules_core.state import MM_PER_INCH, Miniature, Objective, Table
 
 Array = NDArray[np.float64]
 Geometry = Any  # shapely publishes no types
@@ -39,8 +39,7 @@ class Base:
             return cls(thing.x, thing.y, radius, radius)
         if (corners := thing.corners) or not thing.base_mm:
             return cls(thing.x, thing.y, hull=corners)
-        long, short = thing.base_mm[0] / MM_PER_INCH / 2, thing.base_mm[-1] / MM_PER_INCH / 2
-        return cls(thing.x, thing.y, long, short, math.radians(thing.angle))
+        return cls(thing.x, thing.y, *thing.half_sides_in, math.radians(thing.angle))
 
     @property
     def centre(self) -> XY:
@@ -69,6 +68,10 @@ class Base:
         along, across = self.long * np.cos(_TURNS), self.short * np.sin(_TURNS)
         cos, sin = math.cos(self.angle_rad), math.sin(self.angle_rad)
         return np.column_stack([self.x + along * cos - across * sin, self.y + along * sin + across * cos])
+
+    def edge_points(self, spacing: float = 0.05) -> Array:
+        """The rim, with more points along a hull's straight sides."""
+        return shapely.get_coordinates(self.core.segmentize(spacing)) if self.hull else self.rim
 
     @property
     def outer_radius(self) -> float:
@@ -163,8 +166,7 @@ def farthest_gap(a: Base, b: Base) -> float:
             return max(0.0, math.dist(a.centre, b.centre) + a.long - b.long)
         return max(0.0, float(np.hypot(*(a.rim - b.centre).T).max()) - b.long)
     # Opposite a hollow in a hull, the farthest point may be in the middle of a side.
-    rim = shapely.get_coordinates(a.core.segmentize(0.05)) if a.hull else a.rim
-    return float(shapely.distance(shapely.points(rim), b.core).max())
+    return float(shapely.distance(shapely.points(a.edge_points()), b.core).max())
 
 
 def depth_in(region: Geometry, point: XY) -> float:
@@ -178,7 +180,7 @@ def gap_to(region: Geometry, base: Base) -> float:
     if base.is_round:
         return -depth_in(region, base.centre) - base.long
     return float(region.distance(base.core)) or -max(
-        0.0, float(_depths(region, base).max()), depth_in(region, base.centre)
+        0.0, float(depths_in(region, base.edge_points(0.1)).max()), depth_in(region, base.centre)
     )
 
 
@@ -188,13 +190,12 @@ def overhang(region: Geometry, base: Base) -> float:
         return base.long - depth_in(region, base.centre)
     if region.covers(base.core):
         return -float(region.boundary.distance(base.core))
-    return max(0.0, -float(_depths(region, base).min()))
+    return max(0.0, -float(depths_in(region, base.edge_points(0.1)).min()))
 
 
-def _depths(region: Geometry, base: Base) -> Array:
-    rim = shapely.get_coordinates(base.core.segmentize(0.1)) if base.hull else base.rim
-    to_edge = shapely.distance(shapely.points(rim), region.boundary)
-    return np.asarray(np.where(shapely.intersects_xy(region, rim), to_edge, -to_edge))
+def depths_in(region: Geometry, points: Array) -> Array:
+    to_edge = shapely.distance(shapely.points(points), region.boundary)
+    return np.asarray(np.where(shapely.intersects_xy(region, points), to_edge, -to_edge))
 
 
 def bearing(start: XY, end: XY) -> float:
@@ -209,6 +210,15 @@ def polygon(outline: Sequence[XY]) -> Geometry:
     """An outline as a valid polygon, with any pinch in it mended."""
     shape = shapely.Polygon(outline)
     return shape if shape.is_valid else shapely.make_valid(shape, method="structure", keep_collapsed=False)
+
+
+def union(shapes: Iterable[Geometry]) -> Geometry:
+    """Of no shapes it is an empty polygon, which unlike an empty collection has a boundary."""
+    return shapely.union_all([shapely.Polygon(), *shapes])
+
+
+def table_top(table: Table) -> Geometry:
+    return shapely.box(0, 0, table.width, table.depth)
 
 
 def polygons_in(geometry: Geometry) -> list[Geometry]:

@@ -10,7 +10,7 @@ from rules_core.geometry import Geometry, polygons_in
 from rules_core.rulebook.mission import ControlRule
 from rules_core.scene import Landmark, Scene
 from rules_core.schema import LONGEST_IN
-from rules_core.state import Miniature, Objective, Table, Thing
+from rules_core.state import Miniature, Objective, Table, Thing, ids_of, survivors
 from rules_core.terrain import Terrain
 from rules_core.text import say
 from rules_core.validation import as_position, unknown
@@ -54,7 +54,7 @@ def things_called(scene: Scene, name: str) -> Sequence[Thing]:
         point = None
     if point:
         return [_spot(name, name, *as_position(point))]
-    known = [*scene.models, *scene.members, *(o.id for o in scene.state.objectives), *(t.id for t in scene.terrain)]
+    known = [*scene.models, *scene.members, *ids_of(scene.state.objectives), *ids_of(scene.terrain)]
     what = say("model or objective", "figurine ou objectif")
     raise unknown(what, name, dict.fromkeys([*known, NEAREST_EDGE, *sides]))
 
@@ -86,7 +86,7 @@ def terrain_of(scene: Scene, rule: ControlRule, objective: Objective) -> Terrain
 
 def garrisoned(scene: Scene, name: str) -> Terrain | None:
     """The building that a model is in, or all that is left of a unit."""
-    homes = {m.inside if m.status == "embarked" else None for m in scene.party(name) if m.status != "dead"}
+    homes = {m.inside if m.status == "embarked" else None for m in survivors(scene.party(name))}
     return next((piece for piece in scene.terrain if homes == {piece.id}), None)
 
 
@@ -94,7 +94,7 @@ def shooters_called(scene: Scene, name: str, aim: XY | None = None) -> list[Mini
     """The models that look. A garrison does so from its windows, or else its corners and the wall nearest the aim."""
     if not (building := garrisoned(scene, name)):
         return scene.present(name)
-    firer = next(model for model in scene.party(name) if model.status != "dead")
+    firer = survivors(scene.party(name))[0]
     outline = polygons_in(scene.footprint(building).buffer(SILL_IN, join_style="mitre"))[0].exterior
     spots = _windows(building) or [(x, y, 0.0) for x, y in (*building.footprint, *([aim] if aim else []))]
     posts = [(outline.interpolate(outline.project(shapely.Point(x, y))), z) for x, y, z in spots]
@@ -121,3 +121,8 @@ def marker_of(objective: Objective) -> Landmark:
     size = (objective.diameter_mm,) if objective.diameter_mm else None
     at = (objective.x, objective.y, objective.z)
     return _spot(objective.id, objective.label, *at, base_mm=size, sigma=objective.sigma)
+
+
+def table_centre(scene: Scene) -> Objective:
+    """The middle of the table, as something to measure to."""
+    return Objective(id="(centre)", name="centre", x=scene.state.table.width / 2, y=scene.state.table.depth / 2)

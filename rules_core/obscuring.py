@@ -2,9 +2,9 @@
 
 import shapely
 
-from rules_core.answer import EPSILON_IN, Verdict, every, opposite, some
+from rules_core.answer import EPSILON_IN, Verdict, every, opposite, some, verdict_of
 from rules_core.geometry import gap_to, overhang
-from rules_core.regions import Part, inside
+from rules_core.regions import Part, in_terrain
 from rules_core.scene import Scene
 from rules_core.state import Miniature, Thing
 from rules_core.terrain import Terrain
@@ -40,10 +40,8 @@ def surely_blocks(scene: Scene, piece: Terrain, looker: Miniature, target: Thing
     """The same, allowing for the error of their positions and for the players' rulings."""
     part = _sees_out_by(scene, piece, looker, target)
     if part is None or not isinstance(target, Miniature):
-        return "yes" if blocks(scene, piece, looker, target) else "no"
-    footprint = scene.footprint(piece)
-    sees_out = inside(scene, looker, footprint, piece.label, part)
-    return opposite(some([sees_out, inside(scene, target, footprint, piece.label, "base")]))
+        return verdict_of(blocks(scene, piece, looker, target))
+    return opposite(some([in_terrain(scene, looker, piece, part), in_terrain(scene, target, piece)]))
 
 
 def concealing(scene: Scene, model: Miniature) -> list[Terrain]:
@@ -52,16 +50,16 @@ def concealing(scene: Scene, model: Miniature) -> list[Terrain]:
     if rule is None or not model.has_any(rule.keywords):
         return []
     if model.unit_id in scene.members and any(
-        rule.unless_marked in m.markers for m in scene.attached[scene.host(model.unit_id)]
+        rule.unless_marked in m.markers for m in scene.with_leaders(model.unit_id)
     ):
         return []
     return [piece for piece in scene.terrain if (category := terrain.category_of(piece)) and category.conceals]
 
 
 def concealed(scene: Scene, model: Miniature) -> Verdict:
-    spot, reach = shapely.Point(model.x, model.y), scene.base(model).outer_radius + 2 * model.sigma + 0.01
+    spot, reach = shapely.Point(model.xy), scene.base(model).outer_radius + 2 * model.sigma + 0.01
     near = [piece for piece in concealing(scene, model) if scene.footprint(piece).dwithin(spot, reach)]
-    return some(inside(scene, model, scene.footprint(piece), piece.label, "base") for piece in near)
+    return some(in_terrain(scene, model, piece) for piece in near)
 
 
 def undetected(scene: Scene, looker: Miniature, target: Thing) -> Verdict:

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from rules_core.answer import Choice, Verdict, at_least, at_most
+from rules_core.answer import Verdict, at_least, at_most, choices_of, verdict_of
 from rules_core.geometry import Geometry, depth_in, gap_to, overhang
 from rules_core.rulebook.mission import Counts
 from rules_core.scene import Scene, margin_of
 from rules_core.state import Miniature, Table
-from rules_core.text import Text, say
+from rules_core.terrain import Terrain
+from rules_core.text import Text, length, say
 
 Part = Literal["centre", "base", "wholly"]
 Box = tuple[float, float, float, float]
@@ -23,13 +24,28 @@ def inside(scene: Scene, model: Miniature, region: Geometry, name: Text | str, p
         outside = -depth_in(region, base.centre)
     else:
         outside = gap_to(region, base) if part == "base" else overhang(region, base)
+    if (verdict := at_most(outside, 0, margin_of(model))) != "too_close":
+        return verdict
     en, fr = {
         "centre": ("Is the centre of {m} in {r}?", "Le centre de {m} est-il dans {r} ?"),
         "base": ("Is any of the base of {m} in {r}?", "Le socle de {m} mord-il sur {r} ?"),
         "wholly": ("Is {m} wholly in {r}?", "{m} est-il entièrement dans {r} ?"),
     }[part]
-    verdict = at_most(outside, 0, margin_of(model))
-    return scene.judge(verdict, f"in|{part}|{name}|{model.id}", (model,), lambda: say(en, fr, m=model.label, r=name))
+    return scene.judge(verdict, f"in|{part}|{name}|{model.id}", (model,), say(en, fr, m=model.label, r=name))
+
+
+def in_terrain(scene: Scene, model: Miniature, piece: Terrain, part: Part = "base") -> Verdict:
+    return inside(scene, model, scene.footprint(piece), piece.label, part)
+
+
+def is_near(scene: Scene, model: Miniature, gap: float, limit: float, key: str, name: Text | str) -> Verdict:
+    """Whether a model's gap to some part of the table is at most `limit`. `key` names that part in a ruling."""
+    if (verdict := at_most(gap, limit, margin_of(model))) != "too_close":
+        return verdict
+    question = say(
+        "Is {m} within {r} of {t}?", "Y a-t-il {r} ou moins entre {m} et {t} ?", m=model.label, r=length(limit), t=name
+    )
+    return scene.judge(verdict, f"near|{limit:g}|{key}|{model.id}", (model,), question)
 
 
 def models_needed(on_table: int, counts: Counts, share: float = 0) -> int:
@@ -58,7 +74,7 @@ def cells_of_unit(scene: Scene, unit: str, cells: dict[str, Box], counts: Counts
     models = scene.standing(unit)
     homes = [_cells_of_model(scene, model, cells) for model in models]
     found = {
-        cell: unit_counts([_is_home(cell, home) for home in homes], counts, share)
+        cell: unit_counts([verdict_of(home == [cell], cell in home) for home in homes], counts, share)
         for cell in dict.fromkeys(cell for home in homes for cell in home)
     }
     if counts != "majority" or "yes" in found.values():
@@ -74,14 +90,9 @@ def cells_of_unit(scene: Scene, unit: str, cells: dict[str, Box], counts: Counts
         "{u} est partagée à égalité. Tirez au dé où elle compte.",
         u=scene.unit_name(unit),
     )
-    chosen = scene.ruling(
-        f"split|{'|'.join(sorted(numbers))}|{unit}", models, lambda: question, _choices(sorted(numbers))
-    )
+    split = {cell: cell for cell in sorted(numbers)}
+    chosen = scene.ruling(f"split|{'|'.join(split)}|{unit}", models, question, choices_of(split))
     return {chosen: "yes"} if chosen else dict.fromkeys(numbers, "too_close")
-
-
-def _is_home(cell: str, home: list[str]) -> Verdict:
-    return "no" if cell not in home else "yes" if len(home) == 1 else "too_close"
 
 
 def _cells_of_model(scene: Scene, model: Miniature, cells: dict[str, Box]) -> list[str]:
@@ -95,14 +106,7 @@ def _cells_of_model(scene: Scene, model: Miniature, cells: dict[str, Box]) -> li
     ]
     if len(homes) == 1:
         return homes
-    chosen = scene.ruling(
-        f"cell|{'|'.join(homes)}|{model.id}",
-        (model,),
-        lambda: say("Where is the centre of {m}?", "Où est le centre de {m} ?", m=model.label),
-        _choices(homes),
-    )
+    question = say("Where is the centre of {m}?", "Où est le centre de {m} ?", m=model.label)
+    choices = choices_of({cell: cell for cell in homes})
+    chosen = scene.ruling(f"cell|{'|'.join(homes)}|{model.id}", (model,), question, choices)
     return [chosen] if chosen else homes
-
-
-def _choices(cells: Sequence[str]) -> tuple[Choice, ...]:
-    return tuple(Choice(id=cell, label=Text(en=cell, fr=cell)) for cell in cells)

@@ -1,16 +1,16 @@
 """A state and a rule set, indexed for the length of one question."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 import shapely
 
-from rules_core.answer import YES_OR_NO, Choice, Doubt, Verdict, at_most
-from rules_core.geometry import Array, Base, Geometry, farthest_gap, gap_between, polygon
+from rules_core.answer import YES_OR_NO, Choice, Doubt, Verdict, at_most, verdict_of
+from rules_core.geometry import Array, Base, Gap, Geometry, farthest_gap, gap_between, polygon, table_top
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.state import Miniature, TableState, Thing
+from rules_core.state import Miniature, TableState, Thing, ids_of
 from rules_core.state_index import StateIndex
 from rules_core.terrain import Terrain
 from rules_core.text import Text, length, say
@@ -70,7 +70,7 @@ class Scene(StateIndex):
 
     @cached_property
     def table_top(self) -> Geometry:
-        return shapely.box(0, 0, self.state.table.width, self.state.table.depth)
+        return table_top(self.state.table)
 
     def footprint(self, piece: Terrain) -> Geometry:
         if piece.id not in self._footprints:
@@ -103,6 +103,13 @@ class Scene(StateIndex):
         xs, ys, radii = self._discs.T
         return [self.on_table[i] for i in np.flatnonzero(np.hypot(xs - x, ys - y) - radii <= inches + 0.001)]
 
+    def around_shape(self, shape: Geometry) -> list[Miniature]:
+        x0, y0, x1, y1 = shape.bounds
+        return self.around((x0 + x1) / 2, (y0 + y1) / 2, math.hypot(x1 - x0, y1 - y0) / 2)
+
+    def enemies_of(self, model: Miniature) -> list[Miniature]:
+        return [other for other in self.on_table if are_enemies(model, other)]
+
     def enemies_near(self, model: Miniature, inches: float) -> list[Miniature]:
         return [other for other in self.near(model, inches) if are_enemies(model, other)]
 
@@ -113,8 +120,12 @@ class Scene(StateIndex):
 
     # Measuring and judging
 
+    def gap(self, a: Thing, b: Thing) -> Gap:
+        """Across the table, whatever their heights."""
+        return gap_between(self.base(a), self.base(b))
+
     def inches(self, a: Thing, b: Thing) -> float:
-        return math.hypot(gap_between(self.base(a), self.base(b)).inches, rise_between(a, b))
+        return math.hypot(self.gap(a, b).inches, rise_between(a, b))
 
     def within(self, a: Thing, b: Thing, limit: float, *, up: float | None = None, wholly: bool = False) -> Verdict:
         """Whether `a` is within `limit` of `b`: in a straight line, or across the table if `up` limits the height."""
@@ -137,22 +148,21 @@ class Scene(StateIndex):
             b=b.label,
             limit=length(limit),
         )
-        return self.judge(verdict, f"{en}|{limit:g}|{'|'.join(names)}", (a, b), lambda: question)
+        return self.judge(verdict, f"{en}|{limit:g}|{'|'.join(names)}", (a, b), question)
 
-    def judge(self, verdict: Verdict, key: str, things: Iterable[Thing], question: Callable[[], Text]) -> Verdict:
+    def judge(self, verdict: Verdict, key: str, things: Iterable[Thing], question: Text) -> Verdict:
         """Pass a clear verdict through. A doubtful one is the players' ruling, or else is noted as a doubt."""
         if verdict != "too_close":
             return verdict
         choice = self.ruling(key, things, question)
-        return "yes" if choice == "yes" else "no" if choice == "no" else verdict
+        return verdict_of(choice == "yes", choice is None)
 
     def ruling(
-        self, key: str, things: Iterable[Thing], question: Callable[[], Text], choices: tuple[Choice, ...] = YES_OR_NO
+        self, key: str, things: Iterable[Thing], question: Text, choices: tuple[Choice, ...] = YES_OR_NO
     ) -> str | None:
         if (choice := self._rulings.get(key)) in [option.id for option in choices]:
             return choice
-        models = tuple(thing.id for thing in things)
-        self._doubts[key] = Doubt(key=key, models=models, question=question(), choices=choices)
+        self._doubts[key] = Doubt(key=key, models=ids_of(things), question=question, choices=choices)
         return None
 
     def take_doubts(self, matter: bool = True) -> tuple[Doubt, ...]:

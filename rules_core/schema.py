@@ -30,6 +30,11 @@ class Entries:
         return given
 
 
+def between(least: float, most: float) -> Any:
+    """The limits of a number, which may not be given as text."""
+    return Field(strict=True, ge=least, le=most)
+
+
 def _spelt_one_way(word: str) -> str:
     return re.sub(r"[\s_]+", "-", word.strip().lower())
 
@@ -38,11 +43,11 @@ Id = Annotated[str, Field(strict=True, min_length=1, max_length=200)]
 Name = Annotated[str, Field(strict=True, max_length=500)]
 Word = Annotated[str, Field(strict=True, min_length=1, max_length=200), AfterValidator(_spelt_one_way)]
 Flag = Annotated[bool, Field(strict=True)]
-Coordinate = Annotated[float, Field(strict=True, ge=-LONGEST_IN, le=LONGEST_IN)]
-Inches = Annotated[float, Field(strict=True, ge=0, le=LONGEST_IN)]
-Points = Annotated[float, Field(strict=True, ge=0, le=1e6)]
-Count = Annotated[int, Field(strict=True, ge=0, le=1000)]
-Share = Annotated[float, Field(strict=True, ge=0, le=1)]
+Coordinate = Annotated[float, between(-LONGEST_IN, LONGEST_IN)]
+Inches = Annotated[float, between(0, LONGEST_IN)]
+Points = Annotated[float, between(0, 1e6)]
+Count = Annotated[int, between(0, 1000)]
+Share = Annotated[float, between(0, 1)]
 Point = tuple[Coordinate, Coordinate]
 Position = Annotated[tuple[Coordinate, ...], Entries(3, least=2)]
 Waypoints = Annotated[tuple[Position, ...], Entries(20)]

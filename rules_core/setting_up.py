@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Iterable
 
 import shapely
 
@@ -75,6 +76,10 @@ def _outlines(region: Geometry) -> tuple[Outline, ...]:
 
 def zone_of(side: Side) -> Geometry:
     return shapely.union_all([polygon(zone) for zone in side.zones])
+
+
+def zones_of(sides: Iterable[Side]) -> dict[str, Geometry]:
+    return {side.id: zone_of(side) for side in sides if side.zones}
 
 
 def _objectives(

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from rules_core.answer import EPSILON_IN, XY
 from rules_core.geometry import Array, Base, Geometry, bearing, gap_to, polygon, stepped
 from rules_core.obscuring import blocks, is_seen_over, surely_blocks, undetected
-from rules_core.regions import inside
+from rules_core.regions import in_terrain
 from rules_core.scene import Scene, is_down
 from rules_core.state import Miniature, Thing
 from rules_core.terrain import Terrain
@@ -149,8 +149,7 @@ def model_occluders(scene: Scene, looker: Miniature, target: Thing, corridor: Ge
     if not scene.rules.models_block_sight:
         return
     ignored = {looker.unit_id, target.unit_id if isinstance(target, Miniature) else None}
-    x0, y0, x1, y1 = corridor.bounds
-    for model in scene.around((x0 + x1) / 2, (y0 + y1) / 2, math.hypot(x1 - x0, y1 - y0) / 2):
+    for model in scene.around_shape(corridor):
         base = scene.base(model)
         if not is_down(model) and model.unit_id not in ignored and corridor.dwithin(base.core, base.padding):
             yield Occluder(model.id, base.grown(quarter_steps=8), model.z, model.z + model.height)
@@ -177,14 +176,13 @@ def terrain_occluders(scene: Scene, piece: Terrain, looker: Miniature, target: T
 
 
 def _is_among(scene: Scene, piece: Terrain, thing: Thing) -> bool:
-    footprint = scene.footprint(piece)
     if thing.z >= piece.height - 0.1:
         return False
     if piece.form not in ("shell", "foliage"):
         return bool(shapely.intersects_xy(body(piece), thing.x, thing.y))
     if isinstance(thing, Miniature) and scene.rules.terrain.category_of(piece):
-        return inside(scene, thing, footprint, piece.label, "base") != "no"
-    return gap_to(footprint, scene.base(thing)) < 0
+        return in_terrain(scene, thing, piece) != "no"
+    return gap_to(scene.footprint(piece), scene.base(thing)) < 0
 
 
 def _is_see_through(scene: Scene, piece: Terrain, looker: Miniature, target: Thing) -> bool:

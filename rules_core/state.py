@@ -10,9 +10,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from rules_core.errors import RulesError
-from rules_core.schema import Coordinate, Count, Entries, Flag, Id, Inches, Name, Points, Tolerant, Word
+from rules_core.schema import Coordinate, Count, Entries, Flag, Id, Inches, Name, Points, Tolerant, Word, between
 from rules_core.terrain import Outline, Terrain
-from rules_core.text import Text, say
+from rules_core.text import Text, listed, say
 from rules_core.turn_record import TurnRecord
 from rules_core.validation import checked
 
@@ -41,16 +41,16 @@ MM_PER_INCH = 25.4
 Status = Literal["active", "knocked_down", "stunned", "fleeing", "embarked", "reserve", "dead"]
 Role = Literal["flyer", "fast-attack", "transport", "troops", "elite", "support", "lord-of-war"]
 ObjectiveRole = Literal["home", "central", "expansion"]
-Millimetres = Annotated[float, Field(strict=True, ge=1, le=1000)]
-Sigma = Annotated[float, Field(strict=True, ge=0, le=100)]
-Height = Annotated[float, Field(strict=True, ge=-10, le=200)]
-Angle = Annotated[float, Field(strict=True, ge=-3600, le=3600)]
+Millimetres = Annotated[float, between(1, 1000)]
+Sigma = Annotated[float, between(0, 100)]
+Height = Annotated[float, between(-10, 200)]
+Angle = Annotated[float, between(-3600, 3600)]
 Words = Annotated[tuple[Word, ...], Entries(100)]
 
 
 class Table(Tolerant):
-    width: Annotated[float, Field(strict=True, ge=1, le=1000)]
-    depth: Annotated[float, Field(strict=True, ge=1, le=1000)]
+    width: Annotated[float, between(1, 1000)]
+    depth: Annotated[float, between(1, 1000)]
 
 
 class Side(Tolerant):
@@ -58,11 +58,11 @@ class Side(Tolerant):
     name: Name | None = None
     faction: Name | None = None
     role: Literal["attacker", "defender"] | None = None
-    players: Annotated[int, Field(strict=True, ge=1, le=20)] = 1
+    players: Annotated[int, between(1, 20)] = 1
     zone: Outline | None = None
     more_zones: Annotated[tuple[Outline, ...], Entries(20)] = ()
     territory: Outline | None = None
-    victory_points: Annotated[float, Field(strict=True, ge=-1e9, le=1e9)] | None = None
+    victory_points: Annotated[float, between(-1e9, 1e9)] | None = None
     source: Word | None = None  # whose data gave its army, its zone or its mission
 
     @property
@@ -108,7 +108,7 @@ class Miniature(Tolerant):
     points: Points | None = None
     move: Annotated[Inches, Field(le=200)] | None = None
     scouts: Annotated[Inches, Field(le=200)] | None = None
-    leadership: Annotated[int, Field(strict=True, ge=1, le=12)] | None = None
+    leadership: Annotated[int, between(1, 12)] | None = None
     wounds: Count | None = None
     capacity: Count | None = None
     seats: Count = 1
@@ -140,11 +140,25 @@ class Miniature(Tolerant):
         return self.name or self.id
 
     @property
+    def xy(self) -> tuple[float, float]:
+        return self.x, self.y
+
+    @property
+    def xyz(self) -> tuple[float, float, float]:
+        return self.x, self.y, self.z
+
+    @property
+    def half_sides_in(self) -> tuple[float, float]:
+        """Half of the base along its `angle`, and half of it across. A hull or a point has none."""
+        size_mm = self.base_mm or (0,)
+        return size_mm[0] / MM_PER_INCH / 2, size_mm[-1] / MM_PER_INCH / 2
+
+    @property
     def corners(self) -> tuple[tuple[float, float], ...] | None:
         """The outline of a hull or a rectangular base, on the table. A round or oval base has none."""
         if self.hull or not self.base_mm or self.base_shape != "rectangle":
             return self.hull
-        along, across = self.base_mm[0] / MM_PER_INCH / 2, self.base_mm[-1] / MM_PER_INCH / 2
+        along, across = self.half_sides_in
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         spokes = ((along, across), (-along, across), (-along, -across), (along, -across))
         return tuple((self.x + x * cos - y * sin, self.y + x * sin + y * cos) for x, y in spokes)
@@ -172,7 +186,7 @@ class Objective(Tolerant):
     x: Coordinate
     y: Coordinate
     z: Height = 0
-    diameter_mm: Annotated[float, Field(strict=True, ge=0, le=1000)] = 0
+    diameter_mm: Annotated[float, between(0, 1000)] = 0
     sigma: Sigma = 0
     terrain: Id | None = None
     edge: Flag = False
@@ -183,12 +197,28 @@ class Objective(Tolerant):
     source: Word | None = None  # whose data placed it
 
     @property
+    def xy(self) -> tuple[float, float]:
+        return self.x, self.y
+
+    @property
     def label(self) -> str:
         """The map shows o1 as 1."""
         return self.name or re.sub(r"^o(?=\d+$)", "#", self.id)
 
 
 Thing = Miniature | Objective
+
+
+def ids_of(things: Iterable[Thing | Terrain]) -> tuple[str, ...]:
+    return tuple(thing.id for thing in things)
+
+
+def names_of(things: Iterable[Thing | Terrain]) -> Text:
+    return listed(thing.label for thing in things)
+
+
+def survivors(models: Iterable[Miniature]) -> list[Miniature]:
+    return [model for model in models if model.status != "dead"]
 
 
 class Ruling(Tolerant):
@@ -225,11 +255,8 @@ class TableState(Tolerant):
     def _holds_together(self) -> Self:
         _no_repeats(say("side", "camp"), (side.id for side in self.sides))
         _no_repeats(say("unit", "unité"), (unit.id for unit in self.units))
-        _no_repeats(say("terrain piece", "élément de décor"), (piece.id for piece in self.terrain))
-        _no_repeats(
-            say("model or objective", "figurine ou objectif"),
-            [*(m.id for m in self.models), *(o.id for o in self.objectives)],
-        )
+        _no_repeats(say("terrain piece", "élément de décor"), ids_of(self.terrain))
+        _no_repeats(say("model or objective", "figurine ou objectif"), ids_of(self.models + self.objectives))
         self._check_references()
         self._check_units()
         return self

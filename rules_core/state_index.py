@@ -1,15 +1,18 @@
 """Finding the models, units, sides and pieces of a state by name."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 from rules_core.errors import RulesError
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.state import STATUS_NAMES, Miniature, TableState, Thing, Unit
+from rules_core.state import STATUS_NAMES, Miniature, Objective, TableState, Thing, Unit, ids_of, survivors
 from rules_core.terrain import Terrain
 from rules_core.text import Text, say
 from rules_core.validation import unknown
+
+Named = TypeVar("Named", bound=Thing | Terrain)
 
 
 class StateIndex:
@@ -29,12 +32,15 @@ class StateIndex:
         return dict(members)
 
     @cached_property
+    def _listed(self) -> dict[str, Unit]:
+        return {unit.id: unit for unit in self.state.units}
+
+    @cached_property
     def units(self) -> dict[str, Unit]:
         """Every unit that has models, listed in the state or not, with its side and points filled in."""
-        listed = {unit.id: unit for unit in self.state.units}
         units = {}
         for name, models in self.members.items():
-            unit = listed.get(name) or Unit(id=name, name=None if models[0].unit else models[0].name)
+            unit = self._listed.get(name) or Unit(id=name)
             side = unit.side or next((model.side for model in models if model.side), None)
             points = sum(model.points or 0 for model in models) if unit.points is None else unit.points
             units[name] = unit if (side, points) == (unit.side, unit.points) else unit.but(side=side, points=points)
@@ -43,6 +49,29 @@ class StateIndex:
     @cached_property
     def sides(self) -> tuple[str, ...]:
         return self.state.side_ids
+
+    @cached_property
+    def objectives(self) -> list[Objective]:
+        """Those that are not destroyed."""
+        return [objective for objective in self.state.objectives if not objective.destroyed]
+
+    def army(self, side: str | None) -> list[Miniature]:
+        return [model for model in self.state.models if model.side == side]
+
+    def deployed(self, side: str | None) -> list[Miniature]:
+        return [model for model in self.army(side) if model.on_table]
+
+    def occupants(self, holder: Miniature | Terrain) -> list[Miniature]:
+        """Those aboard a transport, or in a building."""
+        return [model for model in self.state.models if model.inside == holder.id and model.status == "embarked"]
+
+    def named(self, ids: Iterable[str]) -> list[Miniature]:
+        return [self.models[name] for name in ids]
+
+    def side(self, name: str) -> str:
+        if name not in self.sides:
+            raise unknown(say("side", "camp"), name, self.sides)
+        return name
 
     def model(self, name: str, *, anywhere: bool = False) -> Miniature:
         if (model := self.models.get(name)) is None:
@@ -56,19 +85,22 @@ class StateIndex:
             )
         return model
 
+    def model_or_casualty(self, name: str) -> Miniature:
+        """A casualty still has a place on the table, which a model in reserve or in a transport has not."""
+        return self.model(name, anywhere=self.model(name, anywhere=True).status == "dead")
+
     def thing(self, name: str) -> Thing:
         if name in self.models:
             return self.model(name)
-        objectives = {objective.id: objective for objective in self.state.objectives}
-        if name not in objectives:
-            raise unknown(say("model or objective", "figurine ou objectif"), name, [*self.models, *objectives])
-        return objectives[name]
+        return _found(
+            say("model or objective", "figurine ou objectif"), name, self.state.models + self.state.objectives
+        )
+
+    def objective(self, name: str) -> Objective:
+        return _found(say("objective", "objectif"), name, self.state.objectives)
 
     def piece(self, name: str) -> Terrain:
-        for piece in self.state.terrain:
-            if piece.id == name:
-                return piece
-        raise unknown(say("terrain piece", "élément de décor"), name, (piece.id for piece in self.state.terrain))
+        return _found(say("terrain piece", "élément de décor"), name, self.state.terrain)
 
     def standing(self, unit: str) -> list[Miniature]:
         return [model for model in self.members[unit] if model.on_table]
@@ -94,9 +126,13 @@ class StateIndex:
             chain.add(unit := led)
         return min(chain) if led else unit
 
+    def with_leaders(self, unit: str) -> list[Miniature]:
+        """The models of a unit and of all that is attached to it."""
+        return self.attached[self.host(unit)]
+
     def together(self, unit: str) -> list[Miniature]:
-        """The models on the table of a unit and of all that is attached to it."""
-        return [model for model in self.attached[self.host(unit)] if model.on_table]
+        """Those of them that are on the table."""
+        return [model for model in self.with_leaders(unit) if model.on_table]
 
     def party(self, name: str) -> list[Miniature]:
         """A model, or a unit with its leaders, on the table or not."""
@@ -104,7 +140,7 @@ class StateIndex:
             return [self.models[name]]
         if name not in self.members:
             raise unknown(say("model or unit", "figurine ou unité"), name, {**self.models, **self.members})
-        return self.attached[self.host(name)]
+        return self.with_leaders(name)
 
     def present(self, name: str) -> list[Miniature]:
         """A model, or those of a unit, that must be on the table."""
@@ -124,7 +160,7 @@ class StateIndex:
         given = {model.id for model in models}
 
         def is_whole(unit: str) -> bool:
-            alive = {member.id for member in self.attached[unit] if member.status != "dead"}
+            alive = {member.id for member in survivors(self.attached[unit])}
             return len(alive) > 1 and alive <= given
 
         hosts = [self.host(model.unit_id) for model in models]
@@ -136,7 +172,9 @@ class StateIndex:
         return any(other is not model and other.status != "dead" for other in self.members[model.unit_id])
 
     def unit_name(self, unit: str) -> str:
-        return next((known.name for known in self.state.units if known.id == unit and known.name), unit)
+        """A model that is a unit of its own gives it its name."""
+        named = self._listed.get(unit) or self.models.get(unit)
+        return (named and named.name) or unit
 
     def side_name(self, side: str) -> str:
         return next((known.name for known in self.state.sides if known.id == side and known.name), side)
@@ -154,3 +192,10 @@ class StateIndex:
             mission=self.rules.mission.name,
             role=role,
         )
+
+
+def _found(what: Text, name: str, things: Sequence[Named]) -> Named:
+    for thing in things:
+        if thing.id == name:
+            return thing
+    raise unknown(what, name, ids_of(things))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rules_core.answer import TOO_CLOSE, Verdict
-from rules_core.text import Text, say
+from rules_core.answer import TOO_CLOSE, Verdict, verdict_of
+from rules_core.text import Text, as_text, say
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Tally:
     @property
     def text(self) -> Text:
         if self.least == self.most:
-            return say("{n}", "{n}", n=self.least)
+            return as_text(self.least)
         return say("{a} to {b}", "{a} à {b}", a=self.least, b=self.most)
 
 
@@ -30,12 +30,9 @@ def leads(tallies: Mapping[str, Tally], lead: float) -> dict[str, Verdict]:
     verdicts: dict[str, Verdict] = {}
     for side, own in tallies.items():
         others = [tally for other, tally in tallies.items() if other != side]
-        if own.least - max((other.most for other in others), default=0) >= lead - 1e-9:
-            verdicts[side] = "yes"
-        elif own.most - max((other.least for other in others), default=0) >= lead - 1e-9:
-            verdicts[side] = "too_close"
-        else:
-            verdicts[side] = "no"
+        least = own.least - max((other.most for other in others), default=0)
+        most = own.most - max((other.least for other in others), default=0)
+        verdicts[side] = verdict_of(least >= lead - 1e-9, most >= lead - 1e-9)
     return verdicts
 
 

@@ -8,7 +8,7 @@ import shapely
 from pydantic import AfterValidator, Field
 
 from rules_core.errors import RulesError
-from rules_core.schema import Count, Entries, Flag, Id, Inches, Name, Point, Tolerant, Word
+from rules_core.schema import Count, Entries, Flag, Id, Inches, Name, Point, Tolerant, Word, between
 
 Kind = Literal[
     "barrels", "barricade", "building", "bunker", "bush", "container", "crater", "debris", "field",
@@ -108,8 +108,8 @@ class Terrain(Tolerant):
     walls: Annotated[tuple[Polyline, ...], Entries(100)] = ()
     doors: Annotated[tuple[Door, ...], Entries(100)] = ()
     ladders: Annotated[tuple[Point, ...], Entries(100)] = ()
-    save: Annotated[int, Field(strict=True, ge=2, le=6)] | None = None
-    armour: Annotated[int, Field(strict=True, ge=10, le=14)] | None = None
+    save: Annotated[int, between(2, 6)] | None = None
+    armour: Annotated[int, between(10, 14)] | None = None
     fire_points: Count | None = None
     destroyed: Flag = False
 

@@ -4,9 +4,9 @@ import math
 
 import shapely
 
-from rules_core.geometry import Geometry, polygon
+from rules_core.geometry import Geometry, polygon, table_top, union
 from rules_core.rulebook.cards import Standing
-from rules_core.setting_up import zone_of
+from rules_core.setting_up import zones_of
 from rules_core.state import Objective, TableState
 
 # Two objectives that are this near to being as far from the middle are both central.
@@ -15,17 +15,13 @@ _LEVEL_IN = 1.0
 _CENTRAL_SHARE = 0.25
 
 
-def zones(state: TableState) -> dict[str, Geometry]:
-    return {side.id: zone_of(side) for side in state.sides if side.zones}
-
-
 def no_mans_land(state: TableState) -> Geometry:
-    return _table_top(state).difference(shapely.union_all(list(zones(state).values())))
+    return table_top(state.table).difference(union(zones_of(state.sides).values()))
 
 
 def territories(state: TableState) -> dict[str, Geometry]:
     """A side's own, unless its zone has since been drawn outside it. Otherwise all that is nearer its zone's middle."""
-    own, table = zones(state), _table_top(state)
+    own, table = zones_of(state.sides), table_top(state.table)
     middles = {side: zone.centroid for side, zone in own.items()}
     cells = shapely.get_parts(shapely.voronoi_polygons(shapely.MultiPoint(list(middles.values())), extend_to=table))
     found = {side: next((c & table for c in cells if c.covers(at)), own[side]) for side, at in middles.items()}
@@ -37,17 +33,17 @@ def territories(state: TableState) -> dict[str, Geometry]:
 
 def standings(state: TableState, side: str) -> dict[str, Standing]:
     """What each objective is to this side. A home objective belongs to the nearest zone."""
-    own, size = zones(state), state.table
+    own, size = zones_of(state.sides), state.table
 
     def gaps(objective: Objective) -> dict[str, float]:
-        return {name: zone.distance(shapely.Point(objective.x, objective.y)) for name, zone in own.items()}
+        return {name: zone.distance(shapely.Point(objective.xy)) for name, zone in own.items()}
 
     homes = {
         o.id: min(to_zones, key=to_zones.__getitem__, default=None)
         for o, to_zones in ((o, gaps(o)) for o in state.objectives)
         if o.role == "home" or (o.role is None and 0 in to_zones.values())
     }
-    out = {o.id: math.dist((o.x, o.y), (size.width / 2, size.depth / 2)) for o in state.objectives if o.id not in homes}
+    out = {o.id: math.dist(o.xy, (size.width / 2, size.depth / 2)) for o in state.objectives if o.id not in homes}
     central = min(min(out.values(), default=0) + _LEVEL_IN, _CENTRAL_SHARE * min(size.width, size.depth))
 
     def standing(objective: Objective) -> Standing:
@@ -57,7 +53,3 @@ def standings(state: TableState, side: str) -> dict[str, Standing]:
         return "central" if is_central else "expansion"
 
     return {objective.id: standing(objective) for objective in state.objectives}
-
-
-def _table_top(state: TableState) -> Geometry:
-    return shapely.box(0, 0, state.table.width, state.table.depth)

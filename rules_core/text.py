@@ -4,8 +4,9 @@ say("{m} is {gap} away.", "{m} est à {gap}.", m=model.label, gap=length(3))
 """
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from numbers import Integral, Real
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -28,7 +29,7 @@ class Text(Frozen):
     def _one_language_serves_both(cls, given: Any) -> Any:
         return {"en": given, "fr": given} if isinstance(given, str) else given
 
-    def __add__(self, other: "Text") -> "Text":
+    def __add__(self, other: "Text | str") -> "Text":
         return joined([self, other], "")
 
     def __str__(self) -> str:
@@ -54,26 +55,54 @@ def say(en: str, fr: str, /, **values: object) -> Text:
 
 
 def joined(parts: Iterable[object], between: Text | str = " ") -> Text:
-    gap = _as_text(between)
+    gap = _in_words(between)
     return _composed(gap.en.join, gap.fr.join, parts)
 
 
+def as_text(value: object) -> Text:
+    return joined([value])
+
+
+def titled(title: object, body: object) -> Text:
+    """With each language's own colon: "Nerve: a1"."""
+    return say("{title}: {body}", "{title} : {body}", title=title, body=body)
+
+
+def bracketed(text: object, aside: object) -> Text:
+    """The aside follows in brackets, unless there is none."""
+    return joined([text, " (", aside, ")"], "") if aside else as_text(text)
+
+
+class _Words(NamedTuple):
+    """A part of a message that has no length in it. It is far quicker to make than a Text."""
+
+    en: str
+    fr: str
+    cm: None = None
+
+
 def _composed(en: Callable[[list[str]], str], fr: Callable[[list[str]], str], parts: Iterable[object]) -> Text:
-    texts = [_as_text(part) for part in parts]
-    cm = _composed(en, fr, (text.metric() for text in texts)) if any(text.cm for text in texts) else None
-    return Text.model_construct(en=en([text.en for text in texts]), fr=fr([text.fr for text in texts]), cm=cm)
+    def put_together(texts: list[Text | _Words], cm: Text | None = None) -> Text:
+        return Text.model_construct(en=en([text.en for text in texts]), fr=fr([text.fr for text in texts]), cm=cm)
+
+    texts = [_in_words(part) for part in parts]
+    metric = put_together([text.cm or text for text in texts]) if any(text.cm for text in texts) else None
+    return put_together(texts, metric)
 
 
-def _as_text(part: object) -> Text:
+def _in_words(part: object) -> Text | _Words:
     """A number gets each language's decimal mark, and an error of ours gives its own text. All else is quoted."""
-    if isinstance(text := getattr(part, "text", part), Text):
+    if isinstance(part, Text):
+        return part
+    if isinstance(text := getattr(part, "text", None), Text):
         return text
     if isinstance(part, Real) and not isinstance(part, Integral):
         digits = f"{float(part) + 0.0:.2f}".rstrip("0").rstrip(".")
-        return Text(en=digits, fr=digits.replace(".", ","))
-    return Text.model_construct(en=str(part), fr=str(part), cm=None)
+        return _Words(digits, digits.replace(".", ","))
+    return _Words(str(part), str(part))
 
 
+@lru_cache(1024)
 def length(*inches: float) -> Text:
     """A length, or the sides of a rectangle: "3 in", "60 x 44 in"."""
     imperial = joined(inches, " x ")
@@ -89,10 +118,7 @@ def measured(inches: float, margin: float, against: float | None = None) -> Text
 
 
 def verdict_word(verdict: str) -> Text:
-    en, fr = {"yes": ("Yes", "Oui"), "no": ("No", "Non")}.get(
-        verdict, ("Too close to call", "Trop juste pour trancher")
-    )
-    return Text(en=en, fr=fr)
+    return {"yes": YES, "no": NO}.get(verdict, TOO_CLOSE_TO_CALL)
 
 
 def thousands(count: int) -> Text:
@@ -111,7 +137,7 @@ def listed(names: Iterable[Text | str]) -> Text:
     if len(items) > MOST_NAMES_LISTED + 1:
         items[MOST_NAMES_LISTED:] = [say("{n} others", "{n} autres", n=len(items) - MOST_NAMES_LISTED)]
     if len(items) == 1:
-        return joined(items)
+        return as_text(items[0])
     return say("{most} and {last}", "{most} et {last}", most=joined(items[:-1], ", "), last=items[-1])
 
 
@@ -129,3 +155,8 @@ def _metric(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _metric(inner) for key, inner in value.items()}
     return tuple(map(_metric, value)) if isinstance(value, tuple) else value
+
+
+YES, NO = say("Yes", "Oui"), say("No", "Non")
+TOO_CLOSE_TO_CALL = say("Too close to call", "Trop juste pour trancher")
+SEMICOLON, OR = say("; ", " ; "), say(" or ", " ou ")

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 from rules_core.errors import RulesError
 from rules_core.field_names import Path, field_name, steps
 from rules_core.schema import LONGEST_IN
-from rules_core.text import Text, joined, say
+from rules_core.text import OR, SEMICOLON, Text, as_text, joined, say, titled
 
 MOST_ERRORS_SHOWN = 5
 MOST_ERRORS_READ = 20_000
@@ -30,7 +30,7 @@ def checked(kind: type[Model], given: Any, source: Text | str, at: str = "", mor
     except ValidationError as error:
         if (count := error.error_count()) > MOST_ERRORS_READ:
             faults = say("it has {count} faults", "il contient {count} erreurs", count=count)
-            raise RulesError(blamed(source, faults)) from None
+            raise RulesError(titled(source, faults)) from None
         details = _innermost(error.errors(include_url=False))
 
     def by_key(detail: ErrorDetails) -> Text:
@@ -38,21 +38,17 @@ def checked(kind: type[Model], given: Any, source: Text | str, at: str = "", mor
         if detail["type"] != "extra_forbidden":
             return _problem(_key_path(at, path, given), detail)
         allowed = [*_keys_at(kind, path[:-1]), *(more_keys if len(path) == 1 else ())]
-        return blamed(_key_path(at, path, given), unknown(say("key", "clé"), str(path[-1]), allowed))
+        return titled(_key_path(at, path, given), unknown(say("key", "clé"), str(path[-1]), allowed))
 
-    refusal = RulesError(blamed(source, _first_few(details, by_key)))
+    refusal = RulesError(titled(source, _first_few(details, by_key)))
     if isinstance(source, Text):
-        refusal.text = blamed(source, in_players_words(details, given))
+        refusal.text = titled(source, in_players_words(details, given))
     raise refusal
 
 
 def in_players_words(details: Sequence[ErrorDetails], given: Any) -> Text:
     """What is wrong with a form's values: "terrain “t7”, floor 1, height is missing". The values are not repeated."""
     return _first_few(_innermost(details), lambda detail: _problem(field_name(detail["loc"], given), detail, False))
-
-
-def blamed(place: object, problem: object) -> Text:
-    return say("{place}: {problem}", "{place} : {problem}", place=place, problem=problem)
 
 
 def _innermost(details: Sequence[ErrorDetails]) -> list[ErrorDetails]:
@@ -65,7 +61,7 @@ def _first_few(details: Sequence[ErrorDetails], worded: Callable[[ErrorDetails],
     problems = [worded(detail) for detail in details[:MOST_ERRORS_SHOWN]]
     if more := len(details) - len(problems):
         problems.append(say("and {more} more", "et {more} de plus", more=more))
-    return joined(problems, say("; ", " ; "))
+    return joined(problems, SEMICOLON)
 
 
 def _keys_at(kind: Any, path: Sequence[int | str]) -> list[str]:
@@ -86,6 +82,10 @@ def in_range(name: Text, value: float, most: float = LONGEST_IN) -> float:
             value=repr(value),
         )
     return value
+
+
+def checked_inches(inches: float, most: float = LONGEST_IN) -> float:
+    return in_range(say("inches", "la distance en pouces"), inches, most)
 
 
 def as_position(point: Sequence[float]) -> tuple[float, float, float]:
@@ -137,12 +137,12 @@ _INVALID = partial(say, "must be valid", "doit être valide")
 def _problem(where: Text | str, detail: ErrorDetails, quoting: bool = True) -> Text:
     kind, context = detail["type"], dict(detail.get("ctx", {}))
     if kind == "value_error":
-        return blamed(where, context["error"]) if where else joined([context["error"]])
+        return titled(where, context["error"]) if where else as_text(context["error"])
     where = where or say("it", "le contenu")
     if kind == "missing":
         return say("{where} is missing", "{where} manque", where=where)
     if "expected" in context:
-        context["expected"] = joined(context["expected"].rsplit(" or ", 1), say(" or ", " ou "))
+        context["expected"] = joined(context["expected"].rsplit(" or ", 1), OR)
     problem = joined([where, (_EXPECTED.get(kind) or _EXPECTED.get(kind.split("_")[0], _INVALID))(**context)])
     if quoting and not kind.startswith("too_"):
         problem += say(", not {given}", ", et non {given}", given=_short(detail["input"]))

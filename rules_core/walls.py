@@ -52,3 +52,8 @@ def barrier(piece: Terrain, z: float) -> Geometry | None:
     if walls is None:
         return None
     return pierced(walls, [door for door in piece.doors if abs(door.z - z) < STOREY_IN])
+
+
+def tall_barrier(piece: Terrain, z: float) -> Geometry | None:
+    """The same, only if the piece rises a storey or more above that height."""
+    return barrier(piece, z) if piece.height - z >= STOREY_IN else None

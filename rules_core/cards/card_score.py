@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rules_core.answer import YES_OR_NO, Choice, Doubt, Verdict
+from rules_core.answer import Choice, Doubt, Verdict, choices_of, doubts_of, verdict_of
 from rules_core.cards.counting import CardCounter, CountRange
 from rules_core.cards.phrases import bounds_in_words, counted_in_words
-from rules_core.questions.control import Holding, distinct
+from rules_core.questions.control import Holding
 from rules_core.rulebook.cards import Condition, Counted, Payout
 from rules_core.schema import Frozen
 from rules_core.tally import Tally
-from rules_core.text import Text, joined, listed, say
+from rules_core.text import NO, SEMICOLON, YES, Text, bracketed, joined, listed, say, titled
 
 
 class Claim(Frozen):
@@ -22,13 +22,11 @@ class Claim(Frozen):
     choices: tuple[Choice, ...]
 
 
-@dataclass
-class PayoutRange:
+@dataclass(kw_only=True)
+class PayoutRange(Tally):
     """One award of a card. Nothing is counted past a condition that fails. The `unsettled` counts leave it open."""
 
     award: Payout
-    least: float = 0
-    most: float = 0
     tried: list[Condition] = field(default_factory=list)
     each: Counted | None = None
     unsettled: list[Counted] = field(default_factory=list)
@@ -69,7 +67,7 @@ class CardScore:
     @property
     def doubts(self) -> tuple[Doubt, ...]:
         """The measurements that could change the points."""
-        return distinct(doubt for what in self._unsettled for doubt in self._count(what).doubts)
+        return doubts_of(map(self._count, self._unsettled))
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -85,10 +83,10 @@ class CardScore:
         """A line for each award."""
         lines = []
         for payout in self._payouts:
-            why = joined(list(self._explanation(payout)) or [say("always", "toujours")], say("; ", " ; "))
+            why = joined(list(self._explanation(payout)) or [say("always", "toujours")], SEMICOLON)
             if payout.least and not any(payout is paid for paid in self._paid):
                 why += say(", but only the best of these pays", ", mais seul le meilleur palier compte")
-            lines.append(say("+{n} · {why}.", "+{n} · {why}.", n=Tally(payout.least, payout.most).text, why=why))
+            lines.append(joined(["+", payout.text, " · ", why, "."], ""))
         return lines
 
     @property
@@ -102,7 +100,7 @@ class CardScore:
 
         told = (payout for payout in self._paid if payout.tried or payout.each)
         lines = [say("{n} for {what}", "{n} pour {what}", n=each.least, what=paid_for(each.award)) for each in told]
-        return joined(lines, say("; ", " ; "))
+        return joined(lines, SEMICOLON)
 
     def _in_brief(self, condition: Condition) -> Text:
         what, found = counted_in_words(condition), self._count(condition).least
@@ -112,7 +110,7 @@ class CardScore:
         return what if _is_yes_or_no(condition) else _times(what, found)
 
     def _payout(self, award: Payout) -> PayoutRange:
-        payout, verdicts = PayoutRange(award), []
+        payout, verdicts = PayoutRange(award=award), []
         for condition in award.when:
             payout.tried.append(condition)
             verdicts.append(self._met(condition))
@@ -135,7 +133,7 @@ class CardScore:
         if condition.more_than:
             other = self._count(condition.more_than)
             surely, possibly = surely and found.least > other.most, possibly and found.most > other.least
-        return "yes" if surely else "too_close" if possibly else "no"
+        return verdict_of(surely, possibly)
 
     def _explanation(self, payout: PayoutRange) -> Iterator[Text]:
         if payout.each:
@@ -166,8 +164,7 @@ class CardScore:
             number = say("to be claimed", "à déclarer")
         elif _is_yes_or_no(what):
             number = say("yes", "oui") if found.least else say("no", "non")
-        names = joined([" (", listed(found.names), ")"], "") if found.names else ""
-        return say("{what}: {n}{names}", "{what} : {n}{names}", what=counted_in_words(what), n=number, names=names)
+        return titled(counted_in_words(what), bracketed(number, found.names and listed(found.names)))
 
     def _key(self, what: Counted) -> str:
         return f"{self._side}|{self._at}|{counted_in_words(what)}"
@@ -175,17 +172,11 @@ class CardScore:
     def _claim(self, what: Counted) -> Claim:
         found, words = self._count(what), counted_in_words(what)
         if _is_yes_or_no(what):
-            yes, no = YES_OR_NO
-            return Claim(
-                key=self._key(what),
-                question=say("{what}?", "{what} ?", what=words),
-                choices=(no.but(id="0"), yes.but(id="1")),
-            )
-        return Claim(
-            key=self._key(what),
-            question=say("{what}: how many?", "{what} : combien ?", what=words),
-            choices=tuple(Choice(id=str(n), label=joined([n])) for n in range(found.least, found.most + 1)),
-        )
+            question, choices = say("{what}?", "{what} ?", what=words), choices_of({"0": NO, "1": YES})
+        else:
+            question = say("{what}: how many?", "{what} : combien ?", what=words)
+            choices = choices_of({str(n): str(n) for n in range(found.least, found.most + 1)})
+        return Claim(key=self._key(what), question=question, choices=choices)
 
 
 def _times(what: Text, count: int) -> Text:

@@ -1,14 +1,14 @@
 """Counting what a card speaks of. Whatever the table and the turn's record leave open makes the count a range."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
-from rules_core.answer import TOO_CLOSE, Doubt, Verdict, every, opposite, some
+from rules_core.answer import TOO_CLOSE, Doubt, Verdict, doubts_of, every, opposite, some, verdict_of
 from rules_core.cards.locations import EDGES, Locations
 from rules_core.cards.losses import Losses
-from rules_core.questions.control import Holding, distinct, holdings
+from rules_core.questions.control import Holding, holdings
 from rules_core.rulebook.cards import Counted
 from rules_core.scene import Scene
 from rules_core.state import Miniature
@@ -57,7 +57,7 @@ class CardCounter:
                 least=sum(each.verdict == "yes" for each in found),
                 most=min(len(found), 1) if what.picked else len(found),
                 names=tuple(each.name for each in found),
-                doubts=distinct(doubt for each in found if each.verdict == TOO_CLOSE for doubt in each.doubts),
+                doubts=doubts_of(each for each in found if each.verdict == TOO_CLOSE),
             )
         return self._known[key]
 
@@ -69,8 +69,7 @@ class CardCounter:
             theirs = (model for model in self.scene.state.models if model.side in sides)
             counting = ((model, self._losses.of_model(model, what)) for model in theirs)
             return (Candidate(m.label, verdict) for m, verdict in counting if verdict != "no" and _fits([m], what))
-        cards = self.scene.rules.mission.cards
-        apart = what.count == "units-destroyed" and cards and cards.leaders_apart
+        apart = what.count == "units-destroyed" and self.scene.rules.mission.card_rules.leaders_apart
         units = {
             unit: models
             for unit, models in (self.scene.members if apart else self.scene.attached).items()
@@ -78,7 +77,7 @@ class CardCounter:
         }
         if what.count == "units-destroyed":
             return (
-                Candidate(self._name(unit), self._losses.of_unit(models, what, side))
+                Candidate(self.scene.unit_name(unit), self._losses.of_unit(models, what, side))
                 for unit, models in units.items()
                 if _fits(models, what)
             )
@@ -103,13 +102,13 @@ class CardCounter:
                 continue
             if what.newly:
                 was = state.turn.holders.get(held.id) if state.turn else TOO_CLOSE
-                verdicts.append("too_close" if was == TOO_CLOSE else _sure(was not in sides))
+                verdicts.append("too_close" if was == TOO_CLOSE else verdict_of(was not in sides))
             if what.picked:
-                verdicts.append(_sure(held.id == pick) if pick else "too_close")
+                verdicts.append(verdict_of(held.id == pick, not pick))
             for ground, wanted in ((what.inside, True), (what.outside, False)):
                 if ground and objective:
                     is_in = self._locations.ground(ground, side).holds_objective(objective, what.wholly and wanted)
-                    verdicts.append(_sure(is_in == wanted))
+                    verdicts.append(verdict_of(is_in == wanted))
             yield Candidate(objective.label if objective else held.id, every(verdicts), held.doubts)
 
     def _placed(self, unit: str, models: list[Miniature], what: Counted, side: str) -> Candidate:
@@ -133,7 +132,7 @@ class CardCounter:
             parts.append(self._measured(verdict))
             if verdict == "no":
                 break
-        return _all_of(self._name(unit), parts)
+        return _all_of(self.scene.unit_name(unit), parts)
 
     def _quarters(self, units: dict[str, list[Miniature]], placed: dict[str, Candidate]) -> Iterator[Candidate]:
         for name, quarter in self._locations.quarters.items():
@@ -172,26 +171,16 @@ class CardCounter:
     def _measured(self, verdict: Verdict) -> Candidate:
         return Candidate("", verdict, self.scene.take_doubts(verdict == TOO_CLOSE))
 
-    def _name(self, unit: str) -> str:
-        return self.scene.units[unit].name or unit
-
 
 _UNKNOWN = Candidate("", "too_close")
 
 
-def _combined(how: Callable[[list[Verdict]], Verdict]) -> Callable[[Text | str, Sequence[Candidate]], Candidate]:
-    def combine(name: Text | str, parts: Sequence[Candidate]) -> Candidate:
-        verdict = how([part.verdict for part in parts])
-        return Candidate(name, verdict, tuple(d for part in parts for d in part.doubts) if verdict == TOO_CLOSE else ())
-
-    return combine
+def _combined(how: Callable[[Iterable[Verdict]], Verdict], name: Text | str, parts: Sequence[Candidate]) -> Candidate:
+    verdict = how(part.verdict for part in parts)
+    return Candidate(name, verdict, doubts_of(parts) if verdict == TOO_CLOSE else ())
 
 
-_all_of, _any_of = _combined(every), _combined(some)
-
-
-def _sure(is_so: bool) -> Verdict:
-    return "yes" if is_so else "no"
+_all_of, _any_of = partial(_combined, every), partial(_combined, some)
 
 
 def _fits(models: Sequence[Miniature], what: Counted) -> bool:

@@ -7,15 +7,16 @@ from functools import cache, cached_property, partial
 import numpy as np
 import shapely
 
-from rules_core.answer import Verdict, at_most, every, some
-from rules_core.geometry import Base, Geometry, gap_between
-from rules_core.landmarks import objective_as_measured
-from rules_core.regions import grid, inside
+from rules_core.answer import Verdict, every, some
+from rules_core.geometry import Geometry, depths_in
+from rules_core.landmarks import objective_as_measured, table_centre
+from rules_core.regions import grid, inside, is_near
 from rules_core.rulebook.cards import Ground
 from rules_core.scene import Scene, margin_of
-from rules_core.state import Miniature, Objective
-from rules_core.territory import no_mans_land, standings, territories, zones
-from rules_core.text import Text, length, say
+from rules_core.setting_up import zones_of
+from rules_core.state import Miniature, Objective, ids_of
+from rules_core.territory import no_mans_land, standings, territories
+from rules_core.text import Text, say
 
 # By quarter turns from +x, so opposite edges are two apart.
 EDGES = range(4)
@@ -38,10 +39,8 @@ class TablePart:
 
     @cached_property
     def _depths(self) -> dict[str, float]:
-        centres = np.array([(model.x, model.y) for model in self.scene.on_table]).reshape(-1, 2)
-        to_edge = shapely.distance(shapely.points(centres), self.shape.boundary)
-        depths = np.where(shapely.intersects_xy(self.shape, centres), to_edge, -to_edge)
-        return dict(zip((model.id for model in self.scene.on_table), depths.tolist(), strict=True))
+        centres = np.array([model.xy for model in self.scene.on_table]).reshape(-1, 2)
+        return dict(zip(ids_of(self.scene.on_table), depths_in(self.shape, centres).tolist(), strict=True))
 
     def holds(self, models: Sequence[Miniature], wholly: bool) -> Verdict:
         """Whether any part of these models is in it, or all of them."""
@@ -86,7 +85,7 @@ class Locations:
         if ground == "no-mans-land":
             return say("no man's land", "le no man's land"), no_mans_land(state)
         is_zone = ground.endswith("zone")
-        shapes = zones(state) if is_zone else territories(state)
+        shapes = zones_of(state.sides) if is_zone else territories(state)
         owners = [owner for owner in shapes if (owner == side) == ground.startswith("own")]
         names = ", ".join(map(self.scene.side_name, owners))
         zone = say("the zone of {s}", "la zone de {s}", s=names)
@@ -101,34 +100,26 @@ class Locations:
         }
 
     def near_centre(self, models: Sequence[Miniature], inches: float) -> Verdict:
-        table = self.scene.state.table
-        centre = Base(table.width / 2, table.depth / 2)
+        centre = table_centre(self.scene)
         return some(
-            self._within(model, gap_between(self.scene.base(model), centre).inches, inches, "centre", _CENTRE)
+            is_near(self.scene, model, self.scene.gap(model, centre).inches, inches, "centre", _CENTRE)
             for model in models
-            if math.dist((model.x, model.y), centre.centre) <= inches + self.reaches[model.id]
+            if math.dist(model.xy, centre.xy) <= inches + self.reaches[model.id]
         )
 
     def near_edge(self, models: Sequence[Miniature], inches: float, edges: Iterable[int] = EDGES) -> Verdict:
         table = self.scene.state.table
         return some(
-            self._within(model, gap - self.scene.base(model).extent(edge * math.pi / 2), inches, f"edge-{edge}", _EDGE)
+            is_near(
+                self.scene,
+                model,
+                gap - self.scene.base(model).extent(edge * math.pi / 2),
+                inches,
+                f"edge-{edge}",
+                _EDGE,
+            )
             for edge in edges
             for model in models
             if (gap := (table.width - model.x, table.depth - model.y, model.x, model.y)[edge])
             <= inches + self.reaches[model.id]
         )
-
-    def _within(self, model: Miniature, gap: float, limit: float, key: str, where: Text) -> Verdict:
-        def question() -> Text:
-            return say(
-                "Is {m} within {limit} of {where}?",
-                "Y a-t-il {limit} ou moins entre {m} et {where} ?",
-                m=model.label,
-                limit=length(limit),
-                where=where,
-            )
-
-        if (verdict := at_most(gap, limit, margin_of(model))) != "too_close":
-            return verdict
-        return self.scene.judge(verdict, f"near|{limit:g}|{key}|{model.id}", (model,), question)

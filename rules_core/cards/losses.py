@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from rules_core.answer import Verdict, every, some
+from rules_core.answer import Verdict, every, some, verdict_of
 from rules_core.landmarks import terrain_of
 from rules_core.questions.control import in_control_range
-from rules_core.regions import inside
+from rules_core.regions import in_terrain
 from rules_core.rulebook.cards import Counted
 from rules_core.scene import Scene
-from rules_core.state import Miniature
+from rules_core.state import Miniature, survivors
 from rules_core.territory import standings
 
 
@@ -18,13 +18,10 @@ class Losses:
         self._scene, self._turn = scene, scene.state.turn
 
     def of_model(self, model: Miniature, what: Counted) -> Verdict:
-        if what.count == "models":
-            counts: Verdict = "no" if model.status == "dead" else "yes"
-        else:
-            counts = self._fell([model], what)
+        counts = verdict_of(model.status != "dead") if what.count == "models" else self._fell([model], what)
         if what.wounds is None:
             return counts
-        return every([counts, "too_close" if model.wounds is None else "yes" if model.wounds >= what.wounds else "no"])
+        return every([counts, "too_close" if model.wounds is None else verdict_of(model.wounds >= what.wounds)])
 
     def of_unit(self, models: Sequence[Miniature], what: Counted, side: str) -> Verdict:
         if len(models) < (what.strength or 0) or (fell := self._fell(models, what)) == "no":
@@ -33,7 +30,7 @@ class Losses:
 
     def _fell(self, models: Sequence[Miniature], what: Counted) -> Verdict:
         """A unit falls in the turn in which its last model does."""
-        if any(model.status != "dead" for model in models):
+        if survivors(models):
             return "no"
         if what.turn == "any":
             return "yes"
@@ -41,8 +38,8 @@ class Losses:
             return "too_close"
         earlier = all(self._turn.away.get(model.id) == "dead" for model in models)
         if what.turn == "this":
-            return "no" if earlier else "yes"
-        return "yes" if earlier and any(model.id in self._turn.lost_last_turn for model in models) else "no"
+            return verdict_of(not earlier)
+        return verdict_of(earlier and any(model.id in self._turn.lost_last_turn for model in models))
 
     @cached_property
     def _opening(self) -> Scene:
@@ -58,15 +55,14 @@ class Losses:
         standing = [then for model in models if (then := scene.models[model.id]).on_table]
         if what.started == "in-terrain":
             return some(
-                inside(scene, model, scene.footprint(piece), piece.label, "base")
+                in_terrain(scene, model, piece)
                 for model in standing
                 for piece in scene.terrain_touching(scene.base(model).grown(2 * model.sigma + 0.01, 4))
             )
         roles = standings(scene.state, side) if what.started == "on-central" else {}
-        objectives = [o for o in scene.state.objectives if not o.destroyed and roles.get(o.id, "central") == "central"]
-        pieces = [terrain_of(scene, rule, objective) for objective in objectives]
         return some(
             in_control_range(scene, rule, model, objective, piece)
-            for objective, piece in zip(objectives, pieces, strict=True)
+            for objective, piece in ((o, terrain_of(scene, rule, o)) for o in scene.objectives)
+            if roles.get(objective.id, "central") == "central"
             for model in standing
         )

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from rules_core.rulebook.cards import Condition, Counted
-from rules_core.text import Text, joined, length, listed, say
+from rules_core.rulebook.mission import OBJECTIVES_HELD
+from rules_core.text import Text, as_text, bracketed, joined, length, listed, say
 
 # A side's own, then the enemy's.
 _THINGS = {
     "objectives": (
-        say("objectives held", "objectifs tenus"),
+        OBJECTIVES_HELD,
         say("objectives that the enemy holds", "objectifs tenus par l'ennemi"),
     ),
     "units": (say("own units", "unités amies"), say("enemy units", "unités ennemies")),
@@ -58,7 +59,7 @@ def counted_in_words(what: Counted) -> Text:
     if what.ask:
         return what.ask
     things, details = _THINGS[what.count][what.is_of_enemies], list(_details(what))
-    return joined([things, " (", joined(details, ", "), ")"], "") if details else things
+    return bracketed(things, details and joined(details, ", "))
 
 
 def _details(what: Counted) -> Iterator[Text | str]:
@@ -99,5 +100,5 @@ def bounds_in_words(condition: Condition) -> Text:
     if most is None:
         return say("{n} or more", "{n} ou plus", n=least)
     if least == most:
-        return joined([least])
+        return as_text(least)
     return say("{least} to {most}", "de {least} à {most}", least=least, most=most)

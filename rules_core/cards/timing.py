@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from rules_core.rulebook.cards import CardRules, Payout
+from rules_core.rulebook.cards import Payout
 from rules_core.rulebook.mission import Mission
 from rules_core.rulebook.rule_set import RuleSet
+
+Period = Literal["scoring", "round", "game"]
 
 FOR_EVERYBODY = ("round", "game")
 
@@ -28,16 +30,16 @@ class Cap:
 
     points: float
     cards: Collection[str]
-    per: Literal["scoring", "round", "game"]
+    per: Period
 
 
 def is_tactical(mission: Mission, side: str, name: str) -> bool:
-    return mission.cards is not None and name in mission.cards.secondaries and side not in mission.cards.fixed
+    return name in mission.card_rules.secondaries and side not in mission.card_rules.fixed
 
 
 def awards_due(rules: RuleSet, side: str, name: str, now: Checkpoint) -> list[Payout]:
     mission = rules.mission
-    waits = mission.cards and mission.cards.last_round_waits and now.round >= rules.turns.rounds
+    waits = mission.card_rules.last_round_waits and now.round >= rules.turns.rounds
     mode = "tactical" if is_tactical(mission, side, name) else "fixed"
     is_own = now.turn_of == side
     whose = {"own": is_own, "enemy": not is_own, "either": True, "enemy-or-last": not is_own or now.is_last_turn}
@@ -52,8 +54,8 @@ def awards_due(rules: RuleSet, side: str, name: str, now: Checkpoint) -> list[Pa
 
 
 def caps_on(mission: Mission, side: str, name: str) -> Iterator[Cap]:
-    card, deck = mission.every_card[name], mission.cards or CardRules()
-    limits: list[tuple[float | None, Collection[str], Literal["scoring", "round", "game"]]] = [
+    card, deck = mission.every_card[name], mission.card_rules
+    limits: list[tuple[float | None, Collection[str], Period]] = [
         (card.round_cap, [name], "round"),
         (card.game_cap, [name], "game"),
     ]

@@ -9,14 +9,14 @@ from pydantic_core import to_json
 from rules_core.errors import RulesError
 from rules_core.game.game import PointsKind
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.schema import Coordinate, Entries, Flag, Frozen, Id, Inches, Name, Waypoints, Word
+from rules_core.schema import Coordinate, Entries, Flag, Frozen, Id, Inches, Name, Waypoints, Word, between
 from rules_core.state import Angle, Height, Miniature, Objective, Place, Side, Sigma, Status, Table, Unit
 from rules_core.terrain import Outline, Terrain
 from rules_core.text import Text, say
 from rules_core.validation import checked, unknown
 
 Ids = Annotated[tuple[Id, ...], Entries(5000, least=1)]
-Amount = Annotated[float, Field(strict=True, ge=-1e5, le=1e5)]
+Amount = Annotated[float, between(-1e5, 1e5)]
 Whole = Annotated[int, Field(strict=True)]
 
 LARGEST_VALUE_KB = 500
@@ -196,7 +196,7 @@ class SetClock(Given):
 
     type: Literal["clock"] = "clock"
     running: Id | None = None
-    add_s: Annotated[dict[Id, Annotated[float, Field(strict=True, ge=-1e9, le=1e9)]], Entries(16)] | None = None
+    add_s: Annotated[dict[Id, Annotated[float, between(-1e9, 1e9)]], Entries(16)] | None = None
     automatic: Flag | None = None
 
 

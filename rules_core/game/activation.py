@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from rules_core.answer import choices_of
 from rules_core.game.actions import Reply
 from rules_core.game.game import Prompt
-from rules_core.game.referee import Referee, choice
+from rules_core.game.referee import Referee
 from rules_core.state import Unit
 from rules_core.text import listed, say
 
@@ -34,14 +35,15 @@ def waiting(referee: Referee) -> list[Group]:
         if unit.side in referee.game.order and any(m.status not in ("dead", "reserve") for m in scene.members[unit.id]):
             members[unit.id if unit.detached or not unit.formation else unit.formation].append(unit)
     groups = [
-        Group(name, units[0].name or name if units[0].id == name else name, units[0].side or "", max(map(rank, units)))
+        Group(name, scene.unit_name(name) if units[0].id == name else name, units[0].side or "", max(map(rank, units)))
         for name, units in members.items()
         if name not in referee.game.activated
     ]
-    return [group for group in groups if group.rank == min(other.rank for other in groups)]
+    earliest = min((group.rank for group in groups), default=0)
+    return [group for group in groups if group.rank == earliest]
 
 
-def pass_the_turn(referee: Referee, _: str) -> None:
+def pass_the_turn(referee: Referee) -> None:
     """To the next side that has something to activate. When none has, the round is over."""
     game, ready = referee.game, {group.side for group in waiting(referee)}
     after = game.order.index(game.side) + 1 if game.activated and game.side in game.order else 0
@@ -54,7 +56,7 @@ def pass_the_turn(referee: Referee, _: str) -> None:
     referee.then(f"phase:{next(iter(referee.rules.turns.phases))}", "pick")
 
 
-def pick(referee: Referee, _: str) -> None:
+def pick(referee: Referee) -> None:
     game = referee.game
     players = next((side.players for side in referee.table.sides if side.id == game.side), 1)
     options = [group for group in waiting(referee) if group.side == game.side]
@@ -62,15 +64,13 @@ def pick(referee: Referee, _: str) -> None:
         _activate(referee, options)
     elif len(game.active) < players:
         text = say("What does {s} activate?", "Qu'active {s} ?", s=referee.scene.side_name(game.side or ""))
-        choices = tuple(choice(group.id, group.name, group.name) for group in options)
-        referee.ask(Prompt(kind="activation", text=text, side=game.side, choices=choices))
+        choices = choices_of({group.id: group.name for group in options})
+        referee.ask("activation", text, side=game.side, choices=choices)
 
 
-def answer_activation(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    """Dismissing it activates the first."""
-    chosen = reply.choice if reply else prompt.choices[0].id
+def answer_activation(referee: Referee, prompt: Prompt, reply: Reply) -> None:
     options = [group for group in waiting(referee) if group.side == prompt.side]
-    _activate(referee, [group for group in options if group.id == chosen])
+    _activate(referee, [group for group in options if group.id == reply.choice])
     # A team's other players choose next, but only among formations of the same role.
     if options and any(group.rank == options[0].rank for group in waiting(referee)):
         referee.then("pick")

@@ -1,24 +1,22 @@
-"""Casualties, reserves and embarking, and the tests of nerve, rout and fire."""
+"""Changes of status: casualties, reserves and embarking, and models that burn or are down."""
 
-from rules_core.answer import YES_OR_NO
+from rules_core.answer import YES_OR_NO, shapes_of
 from rules_core.errors import RulesError
 from rules_core.game import passengers
 from rules_core.game.actions import Reply, SetStatus
 from rules_core.game.editing import drop, end_rulings
-from rules_core.game.ending import conclude
-from rules_core.game.game import Dice, Prompt
-from rules_core.game.referee import FAILED, PASSED, Referee, choice
+from rules_core.game.game import Prompt
+from rules_core.game.morale import ask_for_nerve
+from rules_core.game.referee import FAILED, PASSED, Referee
 from rules_core.paths.mover import STOOD_UP
-from rules_core.questions.areas import area, used_marker
+from rules_core.questions.areas import area
 from rules_core.questions.garrison import garrison
-from rules_core.questions.morale import rout
 from rules_core.questions.reserves import arrival_problems
-from rules_core.state import STATUS_NAMES, Miniature
-from rules_core.text import Text, listed, say
+from rules_core.scene import is_down
+from rules_core.state import STATUS_NAMES, Miniature, names_of
+from rules_core.text import Text, say, titled
 
-NERVE, FLAMES, PINNED, FIRE_SPREADS = "nerve", "flames", "pinned", "fire-spreads"
-
-_OUT_OF_RANGE = choice("out-of-range", "Out of range", "Hors de portée")
+FLAMES, FIRE_SPREADS = "flames", "fire-spreads"
 
 
 def set_status(referee: Referee, action: SetStatus) -> None:
@@ -39,9 +37,7 @@ def set_status(referee: Referee, action: SetStatus) -> None:
     for model in models if action.status not in ("active", "knocked_down", "stunned") else ():
         drop(referee, model)
     referee.put(*(referee.scene.models[model.id].but(status=action.status, inside=inside) for model in models))
-    referee.tell(
-        "{who}: {status}.", "{who} : {status}.", who=listed(m.label for m in models), status=STATUS_NAMES[action.status]
-    )
+    referee.news.append(titled(names_of(models), STATUS_NAMES[action.status]) + ".")
 
     crossed = {model.id for model in models if model.on_table != referee.scene.models[model.id].on_table}
     end_rulings(referee, crossed)
@@ -61,10 +57,8 @@ def set_status(referee: Referee, action: SetStatus) -> None:
     for model in models:
         if model.status == "reserve" and action.status == "active":
             _check_arrival(referee, referee.scene.models[model.id])
-        elif (
-            model.on_table and action.status == "dead" and cause in ("shot", "pinning") and NERVE in referee.rules.areas
-        ):
-            _ask_for_nerve(referee, model, Dice(count=3 if cause == "pinning" else 2, sides=6))
+        elif model.on_table and action.status == "dead" and cause in ("shot", "pinning"):
+            ask_for_nerve(referee, model, 3 if cause == "pinning" else 2)
 
 
 def _settle_in(referee: Referee, inside: str, faults: tuple[Text, ...]) -> None:
@@ -72,23 +66,21 @@ def _settle_in(referee: Referee, inside: str, faults: tuple[Text, ...]) -> None:
         passengers.carry_along(referee, carrier)
         if faults:
             text = say("Check who got into {t}.", "Vérifiez qui a embarqué dans {t}.", t=carrier.label)
-            referee.notice(text, reasons=faults, side=carrier.side, models=(carrier.id,))
+            referee.notice(text, [carrier], reasons=faults)
     elif referee.rules.terrain.garrison and (held := garrison(referee.table, referee.rules, inside)).problems:
         referee.notice(held.reason, models=held.models)
 
 
-def answer_transport(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    aboard = tuple(name for name in prompt.models if referee.scene.models[name].status == "embarked")
-    if reply and aboard:
+def answer_transport(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    aboard = tuple(model.id for model in referee.scene.named(prompt.models) if model.status == "embarked")
+    if aboard:
         set_status(referee, SetStatus(models=aboard, status="embarked", inside=reply.choice))
 
 
-def answer_wreck(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    """Dismissing it sets them down too: nobody stays in a wreck."""
-    lost = reply is not None and reply.choice == passengers.LOST_WITH_IT.id
+def answer_wreck(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    lost = reply.choice == passengers.LOST_WITH_IT.id
     if not lost:
-        riders = [referee.scene.models[name] for name in prompt.models]
-        passengers.set_down(referee, riders, referee.scene.models[prompt.subject])
+        passengers.set_down(referee, referee.scene.named(prompt.models), referee.scene.models[prompt.subject])
     set_status(referee, SetStatus(models=prompt.models, status="dead" if lost else "active", cause="other"))
 
 
@@ -98,109 +90,12 @@ def _check_arrival(referee: Referee, model: Miniature) -> None:
             say("Check the arrival of {m}.", "Vérifiez l'arrivée de {m}.", m=model.label),
             reasons=tuple(problem.reason for problem in problems),
             models=(model.id,),
-            shapes=tuple(shape for problem in problems for shape in problem.shapes),
+            shapes=shapes_of(problems),
         )
-
-
-def _ask_for_nerve(referee: Referee, fallen: Miniature, dice: Dice) -> None:
-    found = area(referee.table, referee.rules, NERVE, fallen.id)
-    waiting = {prompt.models[0] for prompt in referee.game.prompts if prompt.kind == NERVE}
-    for model in [referee.scene.models[name] for name in (*found.models, *found.too_close) if name not in waiting]:
-        leadership = _leadership(referee, model)
-        referee.ask(
-            Prompt(
-                kind="nerve",
-                text=say(
-                    "{m} takes a nerve test on {n}D6{ld}.",
-                    "{m} teste sa nervosité sur {n}D6{ld}.",
-                    m=model.label,
-                    n=dice.count,
-                    ld=_against(leadership),
-                ),
-                reasons=(found.reason,),
-                side=model.side,
-                models=(model.id,),
-                shapes=found.shapes,
-                dice=dice if leadership else None,
-                choices=(PASSED, FAILED, _OUT_OF_RANGE) if model.id in found.too_close else (PASSED, FAILED),
-                number=leadership or 0,
-            )
-        )
-
-
-def _leadership(referee: Referee, model: Miniature) -> int | None:
-    """Its own, or that of an inspiring leader nearby. None unless the players gave them all."""
-    nearby = (
-        area(referee.table, referee.rules, "inspiring-presence", model.id).models
-        if "inspiring-presence" in referee.rules.areas
-        else ()
-    )
-    leaders = [
-        other for name in nearby if (other := referee.scene.models[name]).has_any(("leader", "inspiring-presence"))
-    ]
-    values = [known for other in (model, *leaders) if (known := other.leadership)]
-    return max(values) if len(values) == 1 + len(leaders) else None
-
-
-def _against(leadership: int | None) -> Text:
-    return say(", needing {n} or less", ", pour {n} ou moins", n=leadership) if leadership else say("", "")
-
-
-def _passed(prompt: Prompt, reply: Reply) -> bool:
-    return reply.choice == PASSED.id if reply.roll is None else reply.roll <= prompt.number
-
-
-def answer_nerve(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply is None or reply.choice == _OUT_OF_RANGE.id:
-        return
-    model = referee.scene.models[prompt.models[0]]
-    referee.mark([model], used_marker(NERVE), True)
-    if _passed(prompt, reply):
-        referee.tell("{m} keeps its nerve.", "{m} garde son sang-froid.", m=model.label)
-    else:
-        referee.mark([model], PINNED, True)
-        referee.tell("{m} is pinned.", "{m} est bloqué.", m=model.label)
-
-
-def ask_for_rout(referee: Referee, side: str) -> None:
-    morale = rout(referee.table, referee.rules).sides.get(side) if referee.rules.rout else None
-    if morale and morale.must_test:
-        referee.ask(
-            Prompt(
-                kind="rout",
-                text=say(
-                    "{s} takes a rout test on 2D6{ld}.",
-                    "{s} teste la déroute sur 2D6{ld}.",
-                    s=referee.scene.side_name(side),
-                    ld=_against(morale.leadership),
-                ),
-                reasons=(morale.reason,),
-                side=side,
-                dice=Dice(count=2, sides=6) if morale.leadership else None,
-                choices=(PASSED, FAILED, choice("withdraw", "Withdraw", "Se retirer")),
-                number=morale.leadership or 0,
-            )
-        )
-
-
-def answer_rout(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply is None:
-        return
-    name = referee.scene.side_name(prompt.side or "")
-    if _passed(prompt, reply):
-        referee.tell("{s} holds its ground.", "{s} tient bon.", s=name)
-        return
-    others = [side for side in referee.scene.sides if side != prompt.side]
-    conclude(
-        referee,
-        others[0] if len(others) == 1 else "draw",
-        say("{s} has fled the field", "{s} a quitté le terrain", s=name),
-    )
 
 
 def ask_about_the_hurt(referee: Referee, side: str) -> None:
     """At the start of a side's turn: fire burns on or spreads, and those who are down may get up."""
-    own = [model for model in referee.scene.on_table if model.side == side]
     burning = [model for model in referee.scene.on_table if FLAMES in model.markers]
     spreads = FIRE_SPREADS in referee.rules.areas
     scorched = {
@@ -209,40 +104,30 @@ def ask_about_the_hurt(referee: Referee, side: str) -> None:
         if spreads
         for name in area(referee.table, referee.rules, FIRE_SPREADS, model.id).models
     }
-    for model in own:
+    for model in referee.scene.deployed(side):
         if model in burning or model.id in scorched:
-            en, fr = (
-                ("is on fire", "brûle")
+            text = (
+                say("{m} is on fire", "{m} brûle", m=model.label)
                 if model in burning
-                else ("touches a model on fire", "touche une figurine en feu")
+                else say("{m} touches a model on fire", "{m} touche une figurine en feu", m=model.label)
             )
-            text = say(
-                f"{{m}} {en}: take an Initiative test.", f"{{m}} {fr} : faites un test d'Initiative.", m=model.label
-            )
-            referee.ask(Prompt(kind="flames", text=text, side=side, models=(model.id,), choices=(PASSED, FAILED)))
-        if model.status in ("knocked_down", "stunned"):
-            en, fr = (
-                ("Does {m} stand up?", "{m} se relève-t-il ?")
+            text = titled(text, say("take an Initiative test.", "faites un test d'Initiative."))
+            referee.ask("flames", text, [model], choices=(PASSED, FAILED))
+        if is_down(model):
+            text = (
+                say("Does {m} stand up?", "{m} se relève-t-il ?", m=model.label)
                 if model.status == "knocked_down"
-                else ("Does {m} come round, still knocked down?", "{m} revient-il à lui, toujours à terre ?")
-            )
-            referee.ask(
-                Prompt(
-                    kind="recover",
-                    text=say(en, fr, m=model.label),
-                    side=side,
-                    models=(model.id,),
-                    choices=YES_OR_NO,
-                    blocking=False,
-                    subject=model.status,
+                else say(
+                    "Does {m} come round, still knocked down?",
+                    "{m} revient-il à lui, toujours à terre ?",
+                    m=model.label,
                 )
             )
+            referee.ask("recover", text, [model], choices=YES_OR_NO, blocking=False, subject=model.status)
 
 
-def answer_flames(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply is None:
-        return
-    model, passed = referee.scene.models[prompt.models[0]], _passed(prompt, reply)
+def answer_flames(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    model, passed = referee.scene.models[prompt.models[0]], reply.choice == PASSED.id
     referee.mark([model], FLAMES, not passed)
     if FLAMES in model.markers and not passed:
         referee.tell(
@@ -252,11 +137,11 @@ def answer_flames(referee: Referee, prompt: Prompt, reply: Reply | None) -> None
         referee.tell("{m} catches fire.", "{m} prend feu.", m=model.label)
 
 
-def answer_recover(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
+def answer_recover(referee: Referee, prompt: Prompt, reply: Reply) -> None:
     """The camera may have seen the model stand before the player answers."""
     model = referee.scene.models[prompt.models[0]]
     was = prompt.subject or model.status
-    if not (reply and reply.choice == "yes" and was in ("knocked_down", "stunned")):
+    if reply.choice != "yes" or was not in ("knocked_down", "stunned"):
         return
     if model.status == was:
         set_status(referee, SetStatus(models=(model.id,), status="knocked_down" if was == "stunned" else "active"))

@@ -14,7 +14,7 @@ _SLACK_S = 1.0  # a screen reads a running clock only so well
 def set_clock(referee: Referee, action: SetClock) -> None:
     for name in (action.running, *(action.add_s or ())):
         if name:
-            referee.known_side(name)
+            referee.scene.side(name)
     clock = referee.game.clock.switched(action.running, referee.at)
     for side, added in (action.add_s or {}).items():
         if clock.used_s.get(side, 0) + added < -_SLACK_S:

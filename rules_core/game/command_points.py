@@ -4,14 +4,14 @@ from rules_core.game.actions import Reply
 from rules_core.game.game import Dice, Prompt
 from rules_core.game.referee import Referee
 from rules_core.questions.control import control
+from rules_core.rulebook.mission import OBJECTIVES_HELD
 from rules_core.text import say
 
-_HELD = say("objectives held", "objectifs tenus")
 _NEW_TURN = say("a new turn", "nouveau tour")
 _SECOND = say("a new turn, without the initiative", "nouveau tour, sans l'initiative")
 
 
-def give_turn_command_points(referee: Referee, _: str) -> None:
+def give_turn_command_points(referee: Referee) -> None:
     """Every side gains them, whoever's turn it is."""
     rule = referee.rules.command
     for side in referee.table.sides:
@@ -26,10 +26,10 @@ def give_turn_command_points(referee: Referee, _: str) -> None:
                 s=side.name or side.id,
                 n=side.players,
             )
-            referee.ask(Prompt(kind="command", text=text, side=side.id, dice=Dice(count=side.players, sides=3)))
+            referee.ask("command", text, side=side.id, dice=Dice(count=side.players, sides=3))
 
 
-def give_objective_command_points(referee: Referee, _: str) -> None:
+def give_objective_command_points(referee: Referee) -> None:
     rule = referee.rules.command
     if not rule.for_objectives:
         return
@@ -39,7 +39,7 @@ def give_objective_command_points(referee: Referee, _: str) -> None:
     for side in referee.scene.sides:
         held = list(found.control.values()).count(side)
         if held >= rule.flat_from:
-            referee.award(side, "command", rule.flat, _HELD)
+            referee.award(side, "command", rule.flat, OBJECTIVES_HELD)
         elif held:
             text = say(
                 "{s} has secured {n}: roll {n}D3, and we add {n}.",
@@ -48,17 +48,12 @@ def give_objective_command_points(referee: Referee, _: str) -> None:
                 n=held,
             )
             referee.ask(
-                Prompt(
-                    kind="command",
-                    text=text,
-                    reasons=(found.reason,),
-                    side=side,
-                    dice=Dice(count=held, sides=3),
-                    number=held,
-                )
+                "command", text, reasons=(found.reason,), side=side, dice=Dice(count=held, sides=3), number=held
             )
 
 
-def answer_command(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply and prompt.side:
-        referee.award(prompt.side, "command", (reply.roll or 0) + prompt.number, _HELD if prompt.number else _NEW_TURN)
+def answer_command(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    if prompt.side:
+        referee.award(
+            prompt.side, "command", (reply.roll or 0) + prompt.number, OBJECTIVES_HELD if prompt.number else _NEW_TURN
+        )

@@ -14,7 +14,7 @@ from rules_core.text import say
 NOT_ROLLED = "not-rolled"
 
 
-def plan_searches(referee: Referee, _: str) -> None:
+def plan_searches(referee: Referee) -> None:
     if referee.rules.mission.objectives.search:
         referee.then(*(f"search:{objective.id}" for objective in referee.table.objectives))
 
@@ -22,10 +22,10 @@ def plan_searches(referee: Referee, _: str) -> None:
 def search(referee: Referee, name: str) -> None:
     """A cache that the side whose turn is ending has a model near. The last one needs no roll."""
     rule, scene = referee.rules.mission.objectives.search, Scene(referee.game.judged_table, referee.rules)
-    cache = next((o for o in referee.table.objectives if o.id == name and not (o.destroyed or o.revealed)), None)
+    cache = next((o for o in referee.scene.objectives if o.id == name and not o.revealed), None)
     if rule is None or cache is None:
         return
-    near = some(scene.within(model, cache, rule.within) for model in scene.on_table if model.side == referee.game.side)
+    near = some(scene.within(model, cache, rule.within) for model in scene.deployed(referee.game.side))
     if referee.needs_ruling(scene.take_doubts(near == "too_close")) or near != "yes":
         return
     if device_of(referee.table) is cache:
@@ -38,23 +38,11 @@ def search(referee: Referee, name: str) -> None:
         n=rule.finds_on,
     )
     shapes = scene.base(cache).drawn("area", rule.within)
-    referee.ask(
-        Prompt(
-            kind="cache",
-            text=text,
-            side=referee.game.side,
-            shapes=shapes,
-            dice=D6,
-            subject=cache.id,
-            number=rule.finds_on,
-        )
-    )
+    referee.ask("cache", text, side=referee.game.side, shapes=shapes, dice=D6, subject=cache.id, number=rule.finds_on)
 
 
-def answer_cache(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply is None:
-        return
-    cache = referee.objective(prompt.subject)
+def answer_cache(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    cache = referee.scene.objective(prompt.subject)
     if (reply.roll or 0) >= prompt.number:
         _found(referee, cache)
         return
@@ -73,12 +61,13 @@ def _found(referee: Referee, device: Objective) -> None:
     referee.tell(
         "{s} finds the device at {o}.", "{s} trouve le dispositif en {o}.", s=scene.side_name(finder), o=device.label
     )
-    for side in sorted(present) if mission.campaign else ():
-        points = mission.campaign and (mission.campaign.finder if len(present) == 1 else mission.campaign.shared_find)
-        referee.award(side, "campaign", points or 0, say("finding the device", "découverte du dispositif"))
+    if rule := mission.campaign:
+        points = rule.finder if len(present) == 1 else rule.shared_find
+        for side in sorted(present):
+            referee.award(side, "campaign", points, say("finding the device", "découverte du dispositif"))
 
 
-def ask_about_device(referee: Referee, _: str) -> None:
+def ask_about_device(referee: Referee) -> None:
     """At the start of any turn in which one side has the device to itself."""
     rule, device = referee.rules.mission.objectives.search, device_of(referee.table)
     if rule is None or device is None:
@@ -91,13 +80,11 @@ def ask_about_device(referee: Referee, _: str) -> None:
             s=referee.scene.side_name(held.holder or ""),
             n=rule.ends_on,
         )
-        referee.ask(
-            Prompt(kind="device", text=text, reasons=(held.reason,), side=held.holder, dice=D6, number=rule.ends_on)
-        )
+        referee.ask("device", text, reasons=(held.reason,), side=held.holder, dice=D6, number=rule.ends_on)
 
 
-def answer_device(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply and (reply.roll or 0) >= prompt.number:
+def answer_device(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    if (reply.roll or 0) >= prompt.number:
         referee.then(*LAST_STEPS)
 
 
@@ -105,23 +92,21 @@ def ask_about_buildings(referee: Referee) -> None:
     """Each building that somebody has just been the first to enter."""
     if not referee.rules.mission.objectives.discoveries:
         return
-    asked = {prompt.subject for prompt in referee.game.prompts if prompt.kind == "discovery"}
+    asked = {prompt.subject for prompt in referee.open_prompts("discovery")}
     entered = {held.id: held for held in control(referee.table, referee.rules).objectives if held.models}
     for objective in referee.table.objectives:
         if objective.id in entered and objective.id not in asked and not objective.revealed:
             text = say(
                 "{o} has been entered: roll for what it is.", "On entre dans {o} : tirez sa nature.", o=objective.label
             )
-            referee.ask(
-                Prompt(kind="discovery", text=text, shapes=entered[objective.id].shapes, dice=D6, subject=objective.id)
-            )
+            referee.ask("discovery", text, shapes=entered[objective.id].shapes, dice=D6, subject=objective.id)
 
 
-def answer_discovery(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    objective = referee.objective(prompt.subject)
+def answer_discovery(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    objective = referee.scene.objective(prompt.subject)
     referee.set_objective(objective.id, revealed=NOT_ROLLED)
     for name, discovery in referee.rules.mission.objectives.discoveries.items():
-        if reply and reply.roll in discovery.rolls:
+        if reply.roll in discovery.rolls:
             referee.set_objective(objective.id, revealed=name)
             terrain = (
                 t.but(save=discovery.save or t.save) if t.id == objective.terrain else t for t in referee.table.terrain

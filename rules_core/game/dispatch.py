@@ -14,12 +14,12 @@ from rules_core.game import (
     ending,
     hands,
     markers,
+    morale,
     moving,
     passengers,
     reserves,
     scoring,
     securing,
-    shock,
     turns,
 )
 from rules_core.game.actions import Action, Dismiss, Reply, Rule
@@ -27,20 +27,21 @@ from rules_core.game.game import Game, Prompt, PromptKind
 from rules_core.game.referee import UNRULED, Referee
 from rules_core.questions.hiding import hide
 from rules_core.scene import Scene
-from rules_core.text import joined, say
+from rules_core.text import OR, joined, say
 
-_AGENDA: dict[str, Callable[[Referee, str], None]] = {
+# An item is "name" or "name:argument". The names are stored with a game.
+_AGENDA: dict[str, Callable[..., None]] = {
     "scouts": turns.scouts,
     "round": turns.start_round,
     "turn": turns.start_turn,
     "phase": turns.start_phase,
     "command": command_points.give_turn_command_points,
-    "rout": casualties.ask_for_rout,
+    "rout": morale.ask_for_rout,
     "device": discoveries.ask_about_device,
     "hurt": casualties.ask_about_the_hurt,
     "reserves": reserves.remind,
     "overdue": reserves.ask_about_the_overdue,
-    "shock": shock.ask_for_tests,
+    "shock": morale.ask_for_battle_shock,
     "shooters": markers.ask_who_shoots,
     "take": securing.secure_what_is_held,
     "draw": hands.start_of_turn,
@@ -61,16 +62,19 @@ _AGENDA: dict[str, Callable[[Referee, str], None]] = {
 }
 
 
-def _answer_ruling(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply and reply.choice:
+def _answer_ruling(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    if reply.choice:
         editing.rule(referee, Rule(key=prompt.subject, choice=reply.choice, models=prompt.models))
-    referee.then(f"{'' if reply else UNRULED}{prompt.raised_by}")
+    referee.then(f"{'' if reply.choice else UNRULED}{prompt.raised_by}")
 
 
-# Each gets None for a reply when its prompt is dismissed.
-_ANSWERS: dict[PromptKind, Callable[[Referee, Prompt, Reply | None], None]] = {
+# Dismissing a prompt only closes it, unless the game needs an answer to go on. Then it gets the first choice, or a
+# reply with no choice and no roll.
+_FIRST_CHOICE_IF_DISMISSED = ("activation", "claim", "initiative", "wreck")
+_BLANK_IF_DISMISSED = ("discovery", "length", "result", "ruling")
+_ANSWERS: dict[PromptKind, Callable[[Referee, Prompt, Reply], None]] = {
     "activation": activation.answer_activation,
-    "battle-shock": shock.answer_test,
+    "battle-shock": morale.answer_battle_shock,
     "cache": discoveries.answer_cache,
     "claim": scoring.answer_claim,
     "command": command_points.answer_command,
@@ -81,14 +85,14 @@ _ANSWERS: dict[PromptKind, Callable[[Referee, Prompt, Reply | None], None]] = {
     "flames": casualties.answer_flames,
     "initiative": turns.answer_initiative,
     "length": ending.answer_length,
-    "nerve": casualties.answer_nerve,
+    "nerve": morale.answer_nerve,
     "notice": lambda *_: None,
     "overdue": reserves.answer_overdue,
     "pick": hands.answer_pick,
     "pick-up": moving.answer_pick_up,
     "recover": casualties.answer_recover,
     "result": ending.answer_result,
-    "rout": casualties.answer_rout,
+    "rout": morale.answer_rout,
     "ruling": _answer_ruling,
     "score": scoring.answer_score,
     "shot": markers.answer_shot,
@@ -111,9 +115,16 @@ def _answer_one(referee: Referee, prompt_id: str, action: Reply | Dismiss) -> No
             "la question « {prompt} » est close : quelqu'un y a peut-être déjà répondu",
             prompt=prompt_id,
         )
-    reply = _checked_reply(prompt, action) if isinstance(action, Reply) else None
     referee.withdraw(lambda other: other is prompt)
-    if reply and reply.roll is not None:
+    if isinstance(action, Reply):
+        reply = _checked_reply(prompt, action)
+    elif prompt.kind in _FIRST_CHOICE_IF_DISMISSED:
+        reply = Reply(prompt=prompt_id).but(choice=prompt.choices[0].id)
+    elif prompt.kind in _BLANK_IF_DISMISSED:
+        reply = Reply(prompt=prompt_id)
+    else:
+        return
+    if reply.roll is not None:
         referee.news.append(prompt.text + say(" Rolled: {n}.", " Résultat : {n}.", n=reply.roll))
     _ANSWERS[prompt.kind](referee, prompt, reply)
 
@@ -126,24 +137,14 @@ def _checked_reply(prompt: Prompt, reply: Reply) -> Reply:
         return reply.but(choice=choices[0])
     if reply.roll is None and reply.choice in choices:
         return reply
-    if dice and reply.choice is None and dice.count <= (reply.roll or 0) <= dice.count * dice.sides:
-        return reply
-    ways = (
-        [
-            say(
-                "a roll from {least} to {most}",
-                "un jet de {least} à {most}",
-                least=dice.count,
-                most=dice.count * dice.sides,
-            )
-        ]
-        if dice
-        else []
-    )
+    ways = []
+    if dice:
+        least, most = dice.count, dice.count * dice.sides
+        if reply.choice is None and least <= (reply.roll or 0) <= most:
+            return reply
+        ways.append(say("a roll from {least} to {most}", "un jet de {least} à {most}", least=least, most=most))
     ways += [say("a choice of {choices}", "un choix parmi {choices}", choices=", ".join(choices))] if choices else []
-    raise RulesError(
-        "answer this prompt with {ways}", "répondez à cette question par {ways}", ways=joined(ways, say(" or ", " ou "))
-    )
+    raise RulesError("answer this prompt with {ways}", "répondez à cette question par {ways}", ways=joined(ways, OR))
 
 
 _ACTIONS: dict[str, Callable[[Referee, Any], None]] = {
@@ -192,16 +193,16 @@ def carry_out(referee: Referee, action: Action) -> None:
         passengers.ask_about_wrecks(referee)
         if ending.is_won_at_once(referee.scene) and not ending.is_won_at_once(Scene(before.table, before.rules)):
             referee.then("sudden:now")
-    while referee.game.agenda and not any(prompt.blocking for prompt in referee.game.prompts):
+    while referee.game.agenda and not referee.blocking_prompt:
         referee.doing, *rest = referee.game.agenda
         referee.set(agenda=tuple(rest))
-        name, _, argument = referee.doing.removeprefix(UNRULED).partition(":")
-        _AGENDA[name](referee, argument)
+        name, *argument = referee.doing.removeprefix(UNRULED).split(":", 1)
+        _AGENDA[name](referee, *argument)
     _play_on(referee)
 
 
 def _play_on(referee: Referee) -> None:
-    if referee.game.stage == "playing" and not any(prompt.blocking for prompt in referee.game.prompts):
+    if referee.game.stage == "playing" and not referee.blocking_prompt:
         moving.measure_held_moves(referee)
 
 

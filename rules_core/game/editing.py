@@ -8,9 +8,10 @@ from rules_core.errors import RulesError
 from rules_core.game.actions import Carry, ChangeTerrain, Edit, Mark, Rule, SetObjective, Settings
 from rules_core.game.markers import bearers
 from rules_core.game.referee import Referee
+from rules_core.game.securing import secure
 from rules_core.geometry import stepped
 from rules_core.questions.hiding import hide
-from rules_core.state import Miniature, Objective, Place, Ruling, TableState
+from rules_core.state import Miniature, Place, Ruling, TableState, ids_of, names_of
 from rules_core.terrain import Terrain
 from rules_core.text import length, listed, say
 from rules_core.validation import checked
@@ -56,9 +57,8 @@ def edit(referee: Referee, action: Edit) -> None:
         )
     )
 
-    things: list[Miniature | Objective] = [*referee.table.models, *referee.table.objectives]
-    now = {thing.id: (thing.x, thing.y, thing.z) for thing in things}
-    things = [*old.models, *old.objectives]
+    now = {thing.id: (thing.x, thing.y, thing.z) for thing in referee.table.models + referee.table.objectives}
+    things = old.models + old.objectives
     shifted = {t.id for t in things if t.id not in now or math.dist(now[t.id], (t.x, t.y, t.z)) > REFINEMENT_IN}
     end_rulings(referee, shifted)
     gone = {thing.id for thing in things} - now.keys()
@@ -101,10 +101,9 @@ def end_rulings(referee: Referee, moved: Iterable[str]) -> None:
 
 
 def rule(referee: Referee, action: Rule) -> None:
-    things = [referee.scene.models.get(name) for name in action.models]
     ruling = Ruling(key=action.key, choice=action.choice, models=action.models)
     referee.set_table(rulings=(*(other for other in referee.table.rulings if other.key != action.key), ruling))
-    who = listed(model.label for model in things if model)
+    who = names_of(referee.scene.named(name for name in action.models if name in referee.scene.models))
     referee.news.append(action.note or say("A ruling on {who}.", "Un arbitrage sur {who}.", who=who))
 
 
@@ -117,13 +116,7 @@ def mark(referee: Referee, action: Mark) -> None:
     else:
         models = bearers(referee.scene, models, action.marker)
         referee.mark(models, action.marker, action.on)
-    referee.tell(
-        "{who}: {marker}{off}.",
-        "{who} : {marker}{off}.",
-        who=listed(referee.scene.in_short(models)),
-        marker=referee.rules.markers.get(action.marker, action.marker),
-        off="" if action.on else say(", no longer", ", c'est fini"),
-    )
+    referee.tell_of_marker(listed(referee.scene.in_short(models)), action.marker, action.on)
     for model in models if action.marker == "hidden" and action.on and referee.rules.hiding else ():
         if model.on_table and (answer := hide(referee.table, referee.rules, model.id)).verdict == "no":
             text = say("May {m} hide?", "{m} peut-il se cacher ?", m=model.label)
@@ -135,7 +128,7 @@ def carry(referee: Referee, action: Carry) -> None:
     if action.objective is None:
         drop(referee, model)
         return
-    objective = referee.objective(action.objective)
+    objective = referee.scene.objective(action.objective)
     if model.carrying:
         raise RulesError(
             "model {model!r} already carries {carrying!r}",
@@ -150,20 +143,20 @@ def carry(referee: Referee, action: Carry) -> None:
             objective=objective.id,
         )
     referee.put(model.but(carrying=objective.id))
-    referee.set_objective(objective.id, x=model.x, y=model.y, z=model.z)
+    referee.place_objective(objective.id, model)
     referee.withdraw(lambda p: p.kind == "pick-up" and (p.subject == objective.id or model.id in p.models))
     referee.tell("{m} picks up {o}.", "{m} ramasse {o}.", m=model.label, o=objective.label)
 
 
 def drop(referee: Referee, model: Miniature) -> None:
     if model.carrying:
-        referee.set_objective(model.carrying, x=model.x, y=model.y, z=model.z)
+        referee.place_objective(model.carrying, model)
         referee.put(model.but(carrying=None))
-        referee.tell("{m} drops {o}.", "{m} lâche {o}.", m=model.label, o=referee.objective(model.carrying).label)
+        referee.tell("{m} drops {o}.", "{m} lâche {o}.", m=model.label, o=referee.scene.objective(model.carrying).label)
 
 
 def set_objective(referee: Referee, action: SetObjective) -> None:
-    objective = referee.objective(action.objective)
+    objective = referee.scene.objective(action.objective)
     if action.destroyed is not None:
         referee.set_objective(objective.id, destroyed=action.destroyed)
         if action.destroyed:
@@ -178,10 +171,7 @@ def set_objective(referee: Referee, action: SetObjective) -> None:
                 "on ne sécurise pas d'objectif dans {rules}",
                 rules=referee.rules.name,
             )
-        referee.set_objective(objective.id, secured_by=referee.known_side(action.secured_by))
-        referee.tell(
-            "{s} secures {o}.", "{s} sécurise {o}.", s=referee.scene.side_name(action.secured_by), o=objective.label
-        )
+        secure(referee, objective, referee.scene.side(action.secured_by))
 
 
 def change_terrain(referee: Referee, action: ChangeTerrain) -> None:
@@ -214,10 +204,8 @@ def change_terrain(referee: Referee, action: ChangeTerrain) -> None:
     referee.set_table(terrain=tuple(changed if other is piece else other for other in referee.table.terrain))
     if garrison := [model for model in referee.table.models if model.inside == piece.id]:
         referee.put(*(model.but(inside=None, status="active") for model in garrison))
-        text = say(
-            "Put back on the table: {who}.", "Reposez sur la table : {who}.", who=listed(m.label for m in garrison)
-        )
-        referee.notice(text, models=tuple(model.id for model in garrison))
+        text = say("Put back on the table: {who}.", "Reposez sur la table : {who}.", who=names_of(garrison))
+        referee.notice(text, models=ids_of(garrison))
 
 
 def _add_crater(referee: Referee, action: ChangeTerrain) -> None:

@@ -5,14 +5,15 @@ from rules_core.errors import RulesError
 from rules_core.game.actions import End, Reply
 from rules_core.game.game import Game, Outcome, Prompt
 from rules_core.game.referee import D6, Referee, choice
-from rules_core.questions.campaign import campaign_points
+from rules_core.questions.campaign import campaign_points, destroyed_objectives
 from rules_core.questions.control import control
-from rules_core.questions.result import DRAW, outcome_text, result
+from rules_core.questions.result import DRAW, outcome_sentence, outcome_text, result
 from rules_core.scene import Scene
 from rules_core.text import Text, say
 
 CONFIRM = choice("confirm", "Confirm", "Confirmer")
 _PLAY_ON = choice("play-on", "Play on", "Continuer à jouer")
+_BY_THE_PLAYERS = say("by the players' word", "sur décision des joueurs")
 # What follows these on the agenda happens only if the players choose to play on. "round" never does.
 LAST_STEPS = ("score:game", "finish")
 # Version 1 kept no `declared`, and ended the reason of such a result with one of these.
@@ -22,14 +23,14 @@ _DECLARED_IN_VERSION_1 = ("(by the players' word).", " has fled the field).")
 def end(referee: Referee, action: End) -> None:
     referee.refuse_unless_at(action.step)
     if action.winner:
-        winner = DRAW if action.winner == DRAW else referee.known_side(action.winner)
-        conclude(referee, winner, say("by the players' word", "sur décision des joueurs"))
+        winner = DRAW if action.winner == DRAW else referee.scene.side(action.winner)
+        conclude(referee, winner, _BY_THE_PLAYERS)
     else:
         referee.refuse_while_blocked()
         referee.then(*LAST_STEPS)
 
 
-def check_length(referee: Referee, _: str) -> None:
+def check_length(referee: Referee) -> None:
     turns = referee.rules.turns
     extra = referee.game.round - turns.rounds
     if extra < 0:
@@ -42,17 +43,18 @@ def check_length(referee: Referee, _: str) -> None:
             "Tirez la durée de la partie : un round de plus sur {n}+.",
             n=turns.goes_on[extra],
         )
-        referee.ask(Prompt(kind="length", text=text, dice=D6, number=turns.goes_on[extra]))
+        referee.ask("length", text, dice=D6, number=turns.goes_on[extra])
 
 
-def answer_length(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    referee.then(*(LAST_STEPS if reply and (reply.roll or 0) < prompt.number else ()), "round")
+def answer_length(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    referee.then(*(LAST_STEPS if reply.roll and reply.roll < prompt.number else ()), "round")
 
 
 def is_won_at_once(scene: Scene) -> bool:
-    victory, objectives = scene.rules.mission.victory, scene.state.objectives
+    victory = scene.rules.mission.victory
     if victory.by == "destruction":
-        return sum(o.destroyed for o in objectives) >= max(len(objectives), len(scene.rules.mission.objectives.at), 1)
+        destroyed, total = destroyed_objectives(scene)
+        return destroyed == total > 0
     return victory.holding_all_wins == "at-once" and _one_side_holds(
         set(control(scene.state, scene.rules).control.values())
     )
@@ -66,16 +68,16 @@ def check_sudden_end(referee: Referee, moment: str) -> None:
     """At the end of a round, or at once."""
     if moment == "now":
         if is_won_at_once(referee.scene):
-            finish(referee, "")
+            finish(referee)
     elif referee.rules.mission.victory.holding_all_wins != "never":
         found = control(referee.game.judged_table, referee.rules)
         holders = set(found.control.values())
         could_be = None not in holders and len(holders - {TOO_CLOSE}) <= 1
         if could_be and not referee.needs_ruling(found.doubts) and _one_side_holds(holders):
-            finish(referee, "")
+            finish(referee)
 
 
-def finish(referee: Referee, _: str) -> None:
+def finish(referee: Referee) -> None:
     found = result(referee.game.judged_table, referee.rules)
     if referee.needs_ruling(found.doubts):
         return
@@ -88,17 +90,14 @@ def finish(referee: Referee, _: str) -> None:
         if name != found.winner
     ]
     others += [_PLAY_ON] if _can_play_on(referee) else []
+    text = say("The game is over. {who}.", "La partie est finie. {who}.", who=outcome_text(referee.scene, found.winner))
     referee.ask(
-        Prompt(
-            kind="result",
-            text=say(
-                "The game is over. {who}.", "La partie est finie. {who}.", who=outcome_text(referee.scene, found.winner)
-            ),
-            reasons=(found.reason,),
-            choices=(*([] if found.winner == TOO_CLOSE else [CONFIRM]), *others),
-            subject=found.winner,
-            raised_by=referee.doing,
-        )
+        "result",
+        text,
+        reasons=(found.reason,),
+        choices=(*([] if found.winner == TOO_CLOSE else [CONFIRM]), *others),
+        subject=found.winner,
+        raised_by=referee.doing,
     )
     # Kept from now, since the players will be packing up while they confirm.
     referee.set(proposed=_outcome(referee, found.winner))
@@ -112,21 +111,21 @@ def _can_play_on(referee: Referee) -> bool:
     return referee.game.agenda[:1] != ("round",)
 
 
-def answer_result(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
+def answer_result(referee: Referee, prompt: Prompt, reply: Reply) -> None:
     """Dismissing it plays on, if there is anything left to play."""
-    if reply is None and not _can_play_on(referee):
+    if reply.choice is None and not _can_play_on(referee):
         raise RulesError(
             "there is no round left to play: confirm the result, name another, or undo",
             "il ne reste aucun round à jouer : confirmez le résultat, choisissez-en un autre, ou annulez",
         )
     proposed = referee.game.proposed
     referee.set(proposed=None)
-    if reply and reply.choice == CONFIRM.id and proposed:
+    if reply.choice == CONFIRM.id and proposed:
         _record(referee, proposed)
-    elif reply and reply.choice and reply.choice != _PLAY_ON.id:
+    elif reply.choice and reply.choice != _PLAY_ON.id:
         winners = _winners(referee)
         winner = winners[min(int(reply.choice.partition(":")[2]), len(winners) - 1)]
-        conclude(referee, winner, say("by the players' word", "sur décision des joueurs"))
+        conclude(referee, winner, _BY_THE_PLAYERS)
 
 
 def _outcome(referee: Referee, winner: str, why: Text | None = None) -> Outcome:
@@ -135,7 +134,7 @@ def _outcome(referee: Referee, winner: str, why: Text | None = None) -> Outcome:
     if why is None:
         found = result(referee.game.judged_table, referee.rules)
         return Outcome(winner=winner, points_winner=found.points_winner, reason=found.reason, campaign_points=campaign)
-    reason = say("{who} ({why}).", "{who} ({why}).", who=outcome_text(referee.scene, winner), why=why)
+    reason = outcome_sentence(referee.scene, winner, why)
     points_winner = winner if referee.rules.mission.points_victory else None
     return Outcome(winner=winner, points_winner=points_winner, reason=reason, campaign_points=campaign, declared=why)
 

@@ -173,8 +173,8 @@ class Game(Frozen):
     @property
     def scored_table(self) -> TableState:
         """The table with what the questions need of the game: the score, the turn's record and the cards' source."""
-        known, points, cards = {side.id: side for side in self.table.sides}, self.points, self.rules.mission.cards
-        source = cards.source if cards and (cards.primaries or cards.secondaries) else None
+        known, points, cards = {side.id: side for side in self.table.sides}, self.points, self.rules.mission.card_rules
+        source = cards.source if cards.primaries or cards.secondaries else None
         sides = (known.get(name, Side(id=name)) for name in self.table.side_ids)
         scored = (side.but(victory_points=points[side.id]["victory"], source=side.source or source) for side in sides)
         return self.table.but(sides=tuple(scored), turn=self.turn)

@@ -1,13 +1,13 @@
 """A side's hand of secondaries: drawing, picking for a card, discarding, and claiming by hand."""
 
-from rules_core.answer import Choice
+from rules_core.answer import Choice, choices_of
 from rules_core.errors import RulesError
 from rules_core.game.actions import PlayCard, Reply
 from rules_core.game.game import DrawnCard, Game, Prompt
-from rules_core.game.referee import Referee, choice
+from rules_core.game.referee import Referee
 from rules_core.game.scoring import BY_HAND, KEEP, cards_in_play, change_drawn, hand_of, score_card
 from rules_core.questions.score import primary_of
-from rules_core.rulebook.cards import CardRules, MissionCard, unknown_card
+from rules_core.rulebook.cards import MissionCard, unknown_card
 from rules_core.territory import standings
 from rules_core.text import Text, say
 
@@ -15,8 +15,8 @@ _PAID = "paid"
 
 
 def tell_of_missions(referee: Referee) -> None:
-    cards = referee.rules.mission.cards
-    for side in referee.scene.sides if cards and (cards.primaries or cards.source) else ():
+    cards = referee.rules.mission.card_rules
+    for side in referee.scene.sides if cards.primaries or cards.source else ():
         name = referee.scene.side_name(side)
         if primary := primary_of(referee.table, referee.rules, side):
             referee.tell("{s} plays {card}.", "{s} joue {card}.", s=name, card=_title(referee, primary))
@@ -31,12 +31,8 @@ def tell_of_missions(referee: Referee) -> None:
 
 def deck_of(game: Game, side: str) -> dict[str, MissionCard]:
     """What a side may still draw."""
-    cards, gone = _card_rules(game), {drawn.card for drawn in game.drawn if drawn.side == side}
+    cards, gone = game.rules.mission.card_rules, {drawn.card for drawn in game.drawn if drawn.side == side}
     return {} if side in cards.fixed else {name: c for name, c in cards.secondaries.items() if name not in gone}
-
-
-def _card_rules(game: Game) -> CardRules:
-    return game.rules.mission.cards or CardRules()
 
 
 def _title(referee: Referee, name: str) -> Text:
@@ -44,25 +40,25 @@ def _title(referee: Referee, name: str) -> Text:
 
 
 def start_of_turn(referee: Referee, side: str) -> None:
-    _ask_to_draw(referee, side, _card_rules(referee.game).draw)
+    _ask_to_draw(referee, side, referee.rules.mission.card_rules.draw)
 
 
 def _ask_to_draw(referee: Referee, side: str, count: int) -> None:
     """We shuffle nothing. The players say what they drew, or their screen picks among the choices."""
     deck = sorted(deck_of(referee.game, side).items(), key=lambda item: item[1].title.en)
-    count += sum(prompt.number for prompt in referee.game.prompts if (prompt.kind, prompt.side) == ("draw", side))
+    count += sum(prompt.number for prompt in referee.open_prompts("draw") if prompt.side == side)
     referee.withdraw(lambda prompt: (prompt.kind, prompt.side) == ("draw", side))
     if not (count := min(count, len(deck))):
         return
     name = referee.scene.side_name(side)
     one = say("{s} draws a secondary.", "{s} pioche une secondaire.", s=name)
     several = say("{s} draws {n} secondaries.", "{s} pioche {n} secondaires.", s=name, n=count)
-    choices = tuple(Choice(id=card_name, label=card.title) for card_name, card in deck)
-    referee.ask(Prompt(kind="draw", text=several if count > 1 else one, side=side, choices=choices, number=count))
+    choices = choices_of({card_name: card.title for card_name, card in deck})
+    referee.ask("draw", several if count > 1 else one, side=side, choices=choices, number=count)
 
 
-def answer_draw(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply and reply.choice and prompt.side:
+def answer_draw(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    if reply.choice and prompt.side:
         _draw(referee, prompt.side, reply.choice)
         _ask_to_draw(referee, prompt.side, prompt.number - 1)
 
@@ -80,7 +76,7 @@ def _draw(referee: Referee, side: str, name: str) -> None:
         unit = say("{s}, for {card}: which unit?", "{s}, pour {card} : quelle unité ?", s=who, card=title)
         objective = say("{s}, for {card}: which objective?", "{s}, pour {card} : quel objectif ?", s=who, card=title)
         text = unit if card.pick == "unit" else objective
-        referee.ask(Prompt(kind="pick", text=text, side=side, choices=choices, subject=drawn.id))
+        referee.ask("pick", text, side=side, choices=choices, subject=drawn.id)
 
 
 def _to_pick_from(referee: Referee, side: str, kind: str) -> tuple[Choice, ...]:
@@ -88,41 +84,40 @@ def _to_pick_from(referee: Referee, side: str, kind: str) -> tuple[Choice, ...]:
     scene = referee.scene
     if kind == "objective":
         roles = standings(referee.table, side)
-        names = {o.id: o.label for o in referee.table.objectives if not (o.destroyed or roles[o.id].endswith("home"))}
+        names = {o.id: o.label for o in scene.objectives if not roles[o.id].endswith("home")}
     else:
         names = {
-            unit: scene.units[unit].name or unit
+            unit: scene.unit_name(unit)
             for unit, models in scene.attached.items()
             if scene.units[unit].side == side and any(model.status not in ("dead", "reserve") for model in models)
         }
-    return tuple(choice(name, label, label) for name, label in names.items())
+    return choices_of(names)
 
 
-def answer_pick(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
+def answer_pick(referee: Referee, prompt: Prompt, reply: Reply) -> None:
     """Dismissed, the card is left to a claim."""
     for drawn in referee.game.drawn:
-        if drawn.id == prompt.subject and reply and reply.choice:
+        if drawn.id == prompt.subject and reply.choice:
             change_drawn(referee, drawn, pick=reply.choice)
 
 
-def end_of_turn(referee: Referee, stage: str) -> None:
+def end_of_turn(referee: Referee, stage: str = "") -> None:
     """The side whose turn it was may discard. Once it has, it has been paid, and may discard more for nothing."""
     game, side = referee.game, referee.game.side or ""
     if game.round >= game.rules.turns.rounds or not (hand := hand_of(game, side)):
         return
-    gain, name = 0 if stage == _PAID else _card_rules(game).discard_gains, referee.scene.side_name(side)
+    gain, name = 0 if stage == _PAID else game.rules.mission.card_rules.discard_gains, referee.scene.side_name(side)
     plain = say("Does {s} discard a secondary?", "{s} défausse-t-il une secondaire ?", s=name)
     paying = say(
         "Does {s} discard a secondary, for {n} CP?", "{s} défausse-t-il une secondaire, pour {n} PC ?", s=name, n=gain
     )
-    cards = (Choice(id=card, label=_title(referee, card)) for card in hand)
-    choices = (choice(KEEP.id, "Keep them", "Tout garder"), *cards)
+    choices = choices_of({KEEP.id: say("Keep them", "Tout garder")} | {card: _title(referee, card) for card in hand})
     text = paying if gain else plain
-    referee.ask(Prompt(kind="discard", text=text, side=side, choices=choices, number=gain, raised_by=referee.doing))
+    referee.ask("discard", text, side=side, choices=choices, number=gain, raised_by=referee.doing)
 
 
-def answer_discard(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply and prompt.side and (drawn := hand_of(referee.game, prompt.side).get(reply.choice or "")):
+def answer_discard(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    if prompt.side and (drawn := hand_of(referee.game, prompt.side).get(reply.choice or "")):
         _discard(referee, drawn)
         referee.award(prompt.side, "command", prompt.number, say("a discard", "défausse"))
         referee.then(f"discard:{_PAID}")
@@ -135,10 +130,10 @@ def _discard(referee: Referee, drawn: DrawnCard) -> None:
 
 
 def play_card(referee: Referee, action: PlayCard) -> None:
-    game, side, name = referee.game, referee.known_side(action.side), action.card
+    game, side, name = referee.game, referee.scene.side(action.side), action.card
     who = referee.scene.side_name(side)
     if name is not None and name not in game.rules.mission.every_card:
-        raise unknown_card(name, _card_rules(game).secondaries)
+        raise unknown_card(name, game.rules.mission.card_rules.secondaries)
     if action.change == "draw":
         if name:
             _draw(referee, side, name)

@@ -1,7 +1,8 @@
 """The markers that say what a unit has done lately: who bears them, what sets them, and when they lapse."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from rules_core.answer import choices_of
 from rules_core.game.actions import Reply
 from rules_core.game.game import Moved, Prompt
 from rules_core.game.referee import Referee, choice
@@ -43,13 +44,7 @@ def follow_moves(referee: Referee, earlier: Mapping[str, Moved]) -> None:
     for unit, marker in sorted(was ^ now):
         on = (unit, marker) in now
         referee.mark(bearers(scene, scene.together(unit), marker), marker, on)
-        referee.tell(
-            "{who}: {marker}{off}.",
-            "{who} : {marker}{off}.",
-            who=scene.party_name(unit),
-            marker=referee.rules.markers[marker],
-            off="" if on else say(", no longer", ", c'est fini"),
-        )
+        referee.tell_of_marker(scene.party_name(unit), marker, on)
 
 
 def is_declared(referee: Referee, model: Miniature, marker: str) -> bool:
@@ -59,33 +54,25 @@ def is_declared(referee: Referee, model: Miniature, marker: str) -> bool:
     return not by_a_move and any(marker in member.markers for member in unit)
 
 
-def ask_who_shoots(referee: Referee, _: str = "") -> None:
+def ask_who_shoots(referee: Referee) -> None:
     """The camera can't see a shot, which matters only to the units that it would give away."""
     scene = referee.scene
     if referee.game.phase != "shooting" or not _shot(scene):
         return
-    own = (model for model in scene.on_table if model.side == referee.game.side)
-    hidden = [model for model in own if concealed(scene, model) != "no"]
-    if names := _unit_names(scene, hidden):
+    hidden = (scene.host(m.unit_id) for m in scene.deployed(referee.game.side) if concealed(scene, m) != "no")
+    if names := {unit: scene.party_name(unit) for unit in hidden}:
         referee.ask(
-            Prompt(
-                kind="shot",
-                text=say("Which hidden units shoot?", "Quelles unités cachées tirent ?"),
-                side=referee.game.side,
-                choices=(*(choice(unit, name, name) for unit, name in names.items()), _NO_MORE),
-                blocking=False,
-            )
+            "shot",
+            say("Which hidden units shoot?", "Quelles unités cachées tirent ?"),
+            side=referee.game.side,
+            choices=(*choices_of(names), _NO_MORE),
+            blocking=False,
         )
 
 
-def _unit_names(scene: Scene, models: Iterable[Miniature]) -> dict[str, str]:
-    hosts = (scene.host(model.unit_id) for model in models)
-    return {host: scene.party_name(host) for host in hosts}
-
-
-def answer_shot(referee: Referee, _: Prompt, reply: Reply | None) -> None:
+def answer_shot(referee: Referee, _: Prompt, reply: Reply) -> None:
     scene, marker = referee.scene, _shot(referee.scene)
-    if reply and marker and reply.choice in scene.attached:
+    if marker and reply.choice in scene.attached:
         referee.mark(bearers(scene, scene.together(reply.choice), marker), marker, True)
         referee.tell("{u} shoots.", "{u} tire.", u=scene.party_name(reply.choice))
         ask_who_shoots(referee)

@@ -6,7 +6,7 @@ from rules_core.game.game import SCOUTING
 from rules_core.game.markers import ADVANCED, FELL_BACK, is_declared
 from rules_core.game.referee import Referee
 from rules_core.questions.allowance import Mode, allowance
-from rules_core.questions.engagement import foes_of
+from rules_core.questions.engagement import is_engaged
 from rules_core.questions.move_limits import unit_is_engaged
 from rules_core.scene import Scene
 from rules_core.state import Miniature
@@ -41,7 +41,7 @@ def kinds_of_move(referee: Referee, opening: Scene, origin: Miniature) -> list[M
         if is_declared(referee, origin, FELL_BACK) or unit_is_engaged(opening, origin) == "yes":
             retreat = kind("fall-back", FELL_BACK)
             return [retreat, retreat._replace(inches=allowance(opening, origin, mode))] if all_in_one else [retreat]
-        if all_in_one and "yes" in foes_of(referee.scene, referee.scene.models[origin.id]).values():
+        if all_in_one and is_engaged(referee.scene, referee.scene.models[origin.id]) == "yes":
             return [kind("charge")]
     if mode == "sprint" and rules.movement.sprint_adds_to_move:
         return [kind("move"), kind(mode, ADVANCED)]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from rules_core.answer import YES_OR_NO
+from rules_core.answer import YES_OR_NO, shapes_of
 from rules_core.game.actions import Carry, Destination, Move, Reply
 from rules_core.game.editing import carry, end_rulings
 from rules_core.game.game import Moved, Prompt
@@ -80,7 +80,7 @@ def _place(referee: Referee, model: Miniature) -> None:
     carry_along(referee, model)
     end_rulings(referee, [model.id, model.carrying or model.id])
     if model.carrying:
-        referee.set_objective(model.carrying, x=model.x, y=model.y, z=model.z)
+        referee.place_objective(model.carrying, model)
 
 
 def _put_back(table: TableState, starts: dict[str, Place], movers: set[str]) -> TableState:
@@ -99,7 +99,7 @@ def _broken_rules(opening: Scene, origin: Miniature, mode: Mode, end: tuple[floa
 
 def _measure(referee: Referee, opening: Scene, model: Miniature, destination: Destination) -> None:
     origin = opening.models[model.id]
-    start, end = (origin.x, origin.y, origin.z), (model.x, model.y, model.z)
+    start, end = origin.xyz, model.xyz
     kinds = kinds_of_move(referee, opening, origin)
     moved = Moved(
         start=Place(x=origin.x, y=origin.y, z=origin.z),
@@ -131,23 +131,13 @@ def _measure(referee: Referee, opening: Scene, model: Miniature, destination: De
         else:
             text = say("Check the move of {m}.", "Vérifiez le déplacement de {m}.", m=model.label)
         choices = (choice("allow", "Let it stand", "L'accepter"), _PUT_BACK)
-        referee.ask(
-            Prompt(
-                kind="too-far",
-                text=text,
-                reasons=tuple(remark.reason for remark in remarks),
-                side=model.side,
-                models=(model.id,),
-                shapes=tuple(shape for remark in remarks for shape in remark.shapes),
-                choices=choices,
-                blocking=False,
-            )
-        )
+        reasons, shapes = tuple(remark.reason for remark in remarks), shapes_of(remarks)
+        referee.ask("too-far", text, [model], reasons=reasons, shapes=shapes, choices=choices, blocking=False)
 
 
-def answer_too_far(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
+def answer_too_far(referee: Referee, prompt: Prompt, reply: Reply) -> None:
     model, moves = referee.scene.models[prompt.models[0]], dict(referee.game.moved)
-    if reply is None or (moved := moves.pop(model.id, None)) is None:
+    if (moved := moves.pop(model.id, None)) is None:
         return
     if reply.choice == _PUT_BACK.id:
         _place(referee, model.moved_to(moved.start.x, moved.start.y, moved.start.z))
@@ -160,28 +150,15 @@ def answer_too_far(referee: Referee, prompt: Prompt, reply: Reply | None) -> Non
 
 
 def _offer_artefact(referee: Referee, model: Miniature) -> None:
+    if not referee.rules.mission.objectives.carried or model.carrying:
+        return
     carried = {other.carrying for other in referee.table.models}
-    for objective in (
-        referee.table.objectives if referee.rules.mission.objectives.carried and not model.carrying else ()
-    ):
-        if (
-            not (objective.destroyed or objective.id in carried)
-            and referee.scene.inches(model, objective) <= PICK_UP_IN
-        ):
+    for objective in referee.scene.objectives:
+        if objective.id not in carried and referee.scene.inches(model, objective) <= PICK_UP_IN:
             text = say("Does {m} pick up {o}?", "{m} ramasse-t-il {o} ?", m=model.label, o=objective.label)
-            referee.ask(
-                Prompt(
-                    kind="pick-up",
-                    text=text,
-                    side=model.side,
-                    models=(model.id,),
-                    choices=YES_OR_NO,
-                    blocking=False,
-                    subject=objective.id,
-                )
-            )
+            referee.ask("pick-up", text, [model], choices=YES_OR_NO, blocking=False, subject=objective.id)
 
 
-def answer_pick_up(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply and reply.choice == "yes":
+def answer_pick_up(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    if reply.choice == "yes":
         carry(referee, Carry(model=prompt.models[0], objective=prompt.subject))

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from rules_core.answer import choices_of
 from rules_core.errors import RulesError
-from rules_core.game.game import Prompt
 from rules_core.game.referee import Referee, choice
 from rules_core.questions.allowance import allowance
 from rules_core.questions.problems import Problem
-from rules_core.questions.transports import Disembarking, boarding_problems, disembark, is_transport, passengers
+from rules_core.questions.transports import Disembarking, boarding_problems, disembark, is_transport
 from rules_core.scene import Scene, are_friends
-from rules_core.state import Miniature
+from rules_core.state import Miniature, ids_of
 from rules_core.text import Text, say
 from rules_core.validation import unknown
 
@@ -18,7 +18,7 @@ LOST_WITH_IT = choice("lost", "Destroyed with it", "Détruite avec lui")
 
 def container_called(scene: Scene, name: str, models: Sequence[Miniature]) -> str:
     """The id of a piece, or of a model that these can be inside."""
-    pieces = [piece.id for piece in scene.state.terrain]
+    pieces = ids_of(scene.state.terrain)
     if name in pieces:
         return name
     if (carrier := scene.models.get(name)) is None:
@@ -32,7 +32,7 @@ def container_called(scene: Scene, name: str, models: Sequence[Miniature]) -> st
 
 def refuse_if_laden(scene: Scene, models: Iterable[Miniature]) -> None:
     for model in models:
-        if passengers(scene, model):
+        if scene.occupants(model):
             raise RulesError(
                 "{t} has passengers, who must get out before it embarks",
                 "{t} a des passagers, qui doivent sortir avant qu'il n'embarque",
@@ -41,8 +41,8 @@ def refuse_if_laden(scene: Scene, models: Iterable[Miniature]) -> None:
 
 
 def carry_along(referee: Referee, carrier: Miniature) -> None:
-    if riders := passengers(referee.scene, carrier):
-        referee.put(*(rider.moved_to(carrier.x, carrier.y, carrier.z) for rider in riders))
+    if riders := referee.scene.occupants(carrier):
+        referee.put(*(rider.moved_to(*carrier.xyz) for rider in riders))
 
 
 def _problems(referee: Referee, models: Sequence[Miniature], carrier: Miniature) -> Iterator[Problem]:
@@ -69,16 +69,9 @@ def likely_transports(referee: Referee, models: Sequence[Miniature]) -> list[Min
 def ask_which_transport(referee: Referee, models: Sequence[Miniature], carriers: Sequence[Miniature]) -> None:
     scene, first = referee.scene, models[0]
     nearest_first = sorted(carriers, key=lambda carrier: scene.inches(first, carrier))
-    referee.ask(
-        Prompt(
-            kind="transport",
-            text=say("Which transport is {u} in?", "Dans quel transport est {u} ?", u=scene.party_name(first.unit_id)),
-            side=first.side,
-            models=tuple(model.id for model in models),
-            choices=tuple(choice(carrier.id, carrier.label, carrier.label) for carrier in nearest_first),
-            blocking=False,
-        )
-    )
+    text = say("Which transport is {u} in?", "Dans quel transport est {u} ?", u=scene.party_name(first.unit_id))
+    choices = choices_of({carrier.id: carrier.label for carrier in nearest_first})
+    referee.ask("transport", text, models, choices=choices, blocking=False)
 
 
 def boarding_faults(referee: Referee, models: Sequence[Miniature], inside: str | None) -> tuple[Text, ...]:
@@ -92,8 +85,9 @@ def way_out(referee: Referee, rider: Miniature, carrier: Miniature) -> Disembark
     """None where there is nothing to judge it by: no rule, or a transport that is off the table."""
     if not referee.rules.transports or not (carrier.on_table or carrier.status == "dead"):
         return None
-    at = carrier.x, carrier.y
-    return disembark(referee.table, referee.rules, rider.id, carrier.id, emergency=carrier.status == "dead", at=at)
+    return disembark(
+        referee.table, referee.rules, rider.id, carrier.id, emergency=carrier.status == "dead", at=carrier.xy
+    )
 
 
 def check_getting_out(referee: Referee, riders: Sequence[Miniature]) -> None:
@@ -101,15 +95,13 @@ def check_getting_out(referee: Referee, riders: Sequence[Miniature]) -> None:
     scene = referee.scene
     for (_, inside), unit in _by_unit(scene, riders).items():
         found = way_out(referee, unit[0], scene.models[inside]) if inside in scene.models else None
-        names = {inside, *(rider.id for rider in unit)}
-        if faults := [p for p in (found.problems if found else ()) if p.verdict == "no" and p.ids[0] in names]:
-            referee.notice(
-                say("Check how {u} got out.", "Vérifiez le débarquement de {u}.", u=scene.party_name(unit[0].unit_id)),
-                reasons=tuple(fault.reason for fault in faults),
-                side=unit[0].side,
-                models=tuple(rider.id for rider in unit),
-                shapes=found.shapes if found else (),
+        names = ids_of(unit)
+        if found and (faults := [p for p in found.problems if p.verdict == "no" and p.ids[0] in (inside, *names)]):
+            text = say(
+                "Check how {u} got out.", "Vérifiez le débarquement de {u}.", u=scene.party_name(unit[0].unit_id)
             )
+            reasons = tuple(fault.reason for fault in faults)
+            referee.notice(text, unit, reasons=reasons, shapes=found.shapes)
 
 
 def _by_unit(scene: Scene, riders: Iterable[Miniature]) -> dict[tuple[str, str], list[Miniature]]:
@@ -124,34 +116,24 @@ def ask_about_wrecks(referee: Referee) -> None:
     scene = referee.scene
     wrecks = {model.id for model in referee.table.models if model.status == "dead"}
     trapped = _by_unit(scene, (m for m in referee.table.models if m.status == "embarked" and m.inside in wrecks))
-    due = {tuple(rider.id for rider in riders): riders for riders in trapped.values()}
+    due = {ids_of(riders): riders for riders in trapped.values()}
     referee.withdraw(lambda prompt: prompt.kind == "wreck" and prompt.models not in due)
-    asked = {prompt.models for prompt in referee.game.prompts if prompt.kind == "wreck"}
-    for names, (first, *_) in due.items():
-        if names in asked:
-            continue
-        wreck = scene.models[first.inside or ""]
+    asked = {prompt.models for prompt in referee.open_prompts("wreck")}
+    for riders in (due[names] for names in due if names not in asked):
+        first, wreck = riders[0], scene.models[riders[0].inside or ""]
         found = way_out(referee, first, wreck)
-        referee.ask(
-            Prompt(
-                kind="wreck",
-                text=say(
-                    "{t} is destroyed: {u} must get out.",
-                    "{t} est détruit : {u} doit en sortir.",
-                    t=wreck.label,
-                    u=scene.party_name(first.unit_id),
-                ),
-                side=first.side,
-                models=names,
-                shapes=found.shapes if found else (),
-                choices=(choice("out", "Set them down", "Les poser"), LOST_WITH_IT),
-                subject=wreck.id,
-            )
+        text = say(
+            "{t} is destroyed: {u} must get out.",
+            "{t} est détruit : {u} doit en sortir.",
+            t=wreck.label,
+            u=scene.party_name(first.unit_id),
         )
+        choices = choice("out", "Set them down", "Les poser"), LOST_WITH_IT
+        referee.ask("wreck", text, riders, shapes=found.shapes if found else (), choices=choices, subject=wreck.id)
 
 
 def set_down(referee: Referee, riders: Sequence[Miniature], wreck: Miniature) -> None:
     """As near to the wreck as there is room. With none, they stand on it for the players to sort out."""
     found = way_out(referee, riders[0], wreck)
     places = found.places if found else {}
-    referee.put(*(rider.moved_to(*places.get(rider.id, (wreck.x, wreck.y)), wreck.z) for rider in riders))
+    referee.put(*(rider.moved_to(*places.get(rider.id, wreck.xy), wreck.z) for rider in riders))

@@ -1,17 +1,16 @@
 """The working copy of a game while one action is being carried out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from rules_core.answer import Choice, Doubt
 from rules_core.cards.counting import CardCounter
 from rules_core.errors import RulesError
-from rules_core.game.game import Award, Dice, Game, PointsKind, Prompt
+from rules_core.game.game import Award, Dice, Game, PointsKind, Prompt, PromptKind
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
-from rules_core.state import Miniature, Objective, TableState
-from rules_core.text import Text, say
-from rules_core.validation import unknown
+from rules_core.state import Miniature, TableState, ids_of
+from rules_core.text import Text, say, titled
 
 D6 = Dice(count=1, sides=6)
 # On an agenda item, this means that the players declined to rule, so only what is sure counts.
@@ -84,22 +83,15 @@ class Referee:
             )
         )
 
-    def objective(self, name: str) -> Objective:
-        for objective in self.table.objectives:
-            if objective.id == name:
-                return objective
-        raise unknown(say("objective", "objectif"), name, (objective.id for objective in self.table.objectives))
+    def tell_of_marker(self, who: Text | str, marker: str, on: bool) -> None:
+        off = "" if on else say(", no longer", ", c'est fini")
+        self.news.append(titled(who, self.rules.markers.get(marker, marker)) + off + ".")
 
     def set_objective(self, name: str, **changes: Any) -> None:
         self.set_table(objectives=tuple(o.but(**changes) if o.id == name else o for o in self.table.objectives))
 
-    def known_side(self, side: str) -> str:
-        if side not in self.scene.sides:
-            raise unknown(say("side", "camp"), side, self.scene.sides)
-        return side
-
-    def side_choices(self) -> tuple[Choice, ...]:
-        return tuple(choice(side, self.scene.side_name(side), self.scene.side_name(side)) for side in self.scene.sides)
+    def place_objective(self, name: str, carrier: Miniature) -> None:
+        self.set_objective(name, x=carrier.x, y=carrier.y, z=carrier.z)
 
     def tell(self, en: str, fr: str, **values: Text | str | float) -> None:
         self.news.append(say(en, fr, **values))
@@ -109,17 +101,28 @@ class Referee:
         self._made += 1
         return f"{len(self.game.events) + 1}.{self._made}"
 
-    def ask(self, prompt: Prompt) -> None:
-        self.set(prompts=(*self.game.prompts, prompt.but(id=self._fresh_id())))
+    def ask(self, kind: PromptKind, text: Text, about: Sequence[Miniature] = (), **details: Any) -> None:
+        """A prompt `about` some models is put to their side. `details` are its other fields."""
+        if about:
+            details |= {"side": about[0].side, "models": ids_of(about)}
+        prompt = Prompt(id=self._fresh_id(), kind=kind, text=text, **details)
+        self.set(prompts=(*self.game.prompts, prompt))
         if prompt.raised_by:
             self.hold_table()
+
+    def open_prompts(self, kind: PromptKind) -> list[Prompt]:
+        return [prompt for prompt in self.game.prompts if prompt.kind == kind]
+
+    @property
+    def blocking_prompt(self) -> Prompt | None:
+        return next((prompt for prompt in self.game.prompts if prompt.blocking), None)
 
     def hold_table(self) -> None:
         """What is judged from here on is judged on the table as it is now, although the players may move on."""
         self.set(held=self.game.held or {})
 
-    def notice(self, text: Text, **details: Any) -> None:
-        self.ask(Prompt(kind="notice", text=text, choices=(choice("ok", "OK", "OK"),), blocking=False, **details))
+    def notice(self, text: Text, about: Sequence[Miniature] = (), **details: Any) -> None:
+        self.ask("notice", text, about, choices=(choice("ok", "OK", "OK"),), blocking=False, **details)
 
     def withdraw(self, unwanted: Callable[[Prompt], bool]) -> None:
         self.set(prompts=tuple(prompt for prompt in self.game.prompts if not unwanted(prompt)))
@@ -129,13 +132,12 @@ class Referee:
             raise RulesError("the game has already moved on", "la partie a déjà avancé")
 
     def refuse_while_blocked(self) -> None:
-        for prompt in self.game.prompts:
-            if prompt.blocking:
-                raise RulesError(
-                    "answer or dismiss this first: {prompt}",
-                    "répondez d'abord à ceci, ou écartez-le : {prompt}",
-                    prompt=prompt.text,
-                )
+        if prompt := self.blocking_prompt:
+            raise RulesError(
+                "answer or dismiss this first: {prompt}",
+                "répondez d'abord à ceci, ou écartez-le : {prompt}",
+                prompt=prompt.text,
+            )
 
     def then(self, *items: str) -> None:
         """Do these next, before the rest of the agenda."""
@@ -147,16 +149,7 @@ class Referee:
             return False
         doubt = doubts[0]
         text = say("Too close to call. {q}", "Trop juste pour trancher. {q}", q=doubt.question)
-        self.ask(
-            Prompt(
-                kind="ruling",
-                text=text,
-                models=doubt.models,
-                choices=doubt.choices,
-                subject=doubt.key,
-                raised_by=self.doing,
-            )
-        )
+        self.ask("ruling", text, models=doubt.models, choices=doubt.choices, subject=doubt.key, raised_by=self.doing)
         return True
 
     def award(self, side: str, kind: PointsKind, amount: float, reason: Text, **origin: str) -> None:

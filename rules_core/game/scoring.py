@@ -3,16 +3,16 @@
 import json
 import math
 
-from rules_core.cards.card_score import CardScore, Claim
+from rules_core.answer import doubts_of, shapes_of
+from rules_core.cards.card_score import CardScore
 from rules_core.cards.timing import FOR_EVERYBODY, Checkpoint, awards_due, caps_on, is_tactical
 from rules_core.errors import RulesError
 from rules_core.game.actions import GivePoints, Reply
 from rules_core.game.ending import CONFIRM
 from rules_core.game.game import Award, DrawnCard, Game, Prompt
 from rules_core.game.referee import POINT_NAMES, Referee, choice
-from rules_core.questions.control import distinct
 from rules_core.questions.score import primary_of, scores_text
-from rules_core.text import Text, joined, say
+from rules_core.text import Text, as_text, joined, say, titled
 from rules_core.turn_record import TurnRecord
 
 KEEP = choice("(keep)", "Keep the card", "Garder la carte")
@@ -20,7 +20,7 @@ BY_HAND = say("by hand", "à la main")
 
 
 def give_points(referee: Referee, action: GivePoints) -> None:
-    side = referee.known_side(action.side)
+    side = referee.scene.side(action.side)
     if action.amount < 0 and (pool := referee.game.points[side][action.kind]) + action.amount < -1e-9:
         raise RulesError(
             "{s} has only {pool} {kind} points",
@@ -29,7 +29,7 @@ def give_points(referee: Referee, action: GivePoints) -> None:
             pool=pool,
             kind=POINT_NAMES[action.kind],
         )
-    referee.award(side, action.kind, action.amount, joined([action.note]) if action.note else BY_HAND)
+    referee.award(side, action.kind, action.amount, as_text(action.note) if action.note else BY_HAND)
 
 
 def hand_of(game: Game, side: str) -> dict[str, DrawnCard]:
@@ -38,8 +38,8 @@ def hand_of(game: Game, side: str) -> dict[str, DrawnCard]:
 
 def cards_in_play(game: Game, side: str) -> list[str]:
     """A side's primary, and then its secondaries."""
-    cards, primary = game.rules.mission.cards, primary_of(game.table, game.rules, side)
-    return [*filter(None, [primary]), *(cards.fixed.get(side, ()) if cards else ()), *hand_of(game, side)]
+    cards, primary = game.rules.mission.card_rules, primary_of(game.table, game.rules, side)
+    return [*filter(None, [primary]), *cards.fixed.get(side, ()), *hand_of(game, side)]
 
 
 def plan_scoring(referee: Referee, at: str) -> None:
@@ -62,17 +62,17 @@ def _checkpoint(game: Game, at: str) -> Checkpoint:
     return Checkpoint(at, game.round, game.side, is_last_turn)
 
 
-def _subject(referee: Referee, item: str) -> tuple[str, list[str], str]:
-    """The moment, the sides and the card of an agenda item. The sides of a scoring rule share one prompt."""
-    subject, game = item.partition(":")[2], referee.game
+def _subject(referee: Referee, subject: str) -> tuple[str, list[str], str]:
+    """The moment, the sides and the card that a proposal is for. The sides of a scoring rule share one prompt."""
+    game = referee.game
     if rule := game.rules.mission.scoring.get(subject):
         return rule.at, [s for s in referee.scene.sides if rule.at in FOR_EVERYBODY or s == game.side], subject
     at, side, name = json.loads(subject)
     return at, [side] if name in cards_in_play(game, side) else [], name
 
 
-def propose_score(referee: Referee, _: str) -> None:
-    game, (at, sides, name) = referee.game, _subject(referee, referee.doing)
+def propose_score(referee: Referee, subject: str) -> None:
+    game, (at, sides, name) = referee.game, _subject(referee, subject)
     turn = game.turn or TurnRecord()
     # Whoever ends the turn from its first phase has played all of it since that phase really ended.
     rewound = turn.hurried and at == next(iter(game.rules.turns.phases))
@@ -88,14 +88,13 @@ def propose_score(referee: Referee, _: str) -> None:
         )
         for side in sides
     }
-    if not found or referee.needs_ruling(distinct(doubt for each in found.values() for doubt in each.doubts)):
+    if not found or referee.needs_ruling(doubts_of(found.values())):
         return
     for side, each in found.items():
         if each.claims:
-            _ask_for_claim(referee, side, name, each, each.claims[0])
+            _ask_for_claim(referee, side, name, each)
             return
-    cards = game.rules.mission.cards
-    if cards and name in cards.secondaries and not any(each.points for each in found.values()):
+    if name in game.rules.mission.card_rules.secondaries and not any(each.points for each in found.values()):
         return
     if all(_goes_without_asking(game, side, name, each) for side, each in found.items()):
         for side, each in found.items():
@@ -108,36 +107,34 @@ def propose_score(referee: Referee, _: str) -> None:
 
 def _goes_without_asking(game: Game, side: str, name: str, found: CardScore) -> bool:
     """The answer to a claim is its confirmation. A drawn card is spent once it scores, so it may be kept for more."""
-    cards = game.rules.mission.cards
-    could_pay_more = cards and is_tactical(game.rules.mission, side, name) and found.points < (cards.tactical_cap or 0)
+    mission = game.rules.mission
+    could_pay_more = is_tactical(mission, side, name) and found.points < (mission.card_rules.tactical_cap or 0)
     return found.is_claimed or (game.auto_score and not could_pay_more)
 
 
-def _ask_for_claim(referee: Referee, side: str, name: str, found: CardScore, claim: Claim) -> None:
-    title = referee.rules.mission.every_card[name].title
+def _ask_for_claim(referee: Referee, side: str, name: str, found: CardScore) -> None:
+    title, claim = referee.rules.mission.every_card[name].title, found.claims[0]
+    text = say(
+        "{s}, for {title}: {question}",
+        "{s}, pour {title} : {question}",
+        s=referee.scene.side_name(side),
+        title=title,
+        question=claim.question,
+    )
     referee.ask(
-        Prompt(
-            kind="claim",
-            text=say(
-                "{s}, for {title}: {question}",
-                "{s}, pour {title} : {question}",
-                s=referee.scene.side_name(side),
-                title=title,
-                question=claim.question,
-            ),
-            reasons=tuple(found.reasons),
-            side=side,
-            choices=claim.choices,
-            subject=claim.key,
-            raised_by=referee.doing,
-        )
+        "claim",
+        text,
+        reasons=tuple(found.reasons),
+        side=side,
+        choices=claim.choices,
+        subject=claim.key,
+        raised_by=referee.doing,
     )
 
 
-def answer_claim(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    """Dismissed, it is the least."""
-    turn, answer = referee.game.turn or TurnRecord(), reply.choice if reply and reply.choice else prompt.choices[0].id
-    referee.set(turn=turn.but(claims=turn.claims | {prompt.subject: int(answer)}))
+def answer_claim(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    turn = referee.game.turn or TurnRecord()
+    referee.set(turn=turn.but(claims=turn.claims | {prompt.subject: int(reply.choice or 0)}))
     referee.then(prompt.raised_by or "")
 
 
@@ -147,31 +144,28 @@ def _ask_to_confirm(referee: Referee, name: str, found: dict[str, CardScore], re
     reasons = [] if name in mission.scoring else found[first].reasons
     if rewound:
         reasons.append(say("Judged on the table as the turn began.", "Jugé sur la table du début du tour."))
+    text = joined(scores_text(referee.scene, s, f.points, title, f.uncapped > f.points) for s, f in found.items())
     referee.ask(
-        Prompt(
-            kind="score",
-            text=joined(
-                scores_text(referee.scene, s, f.points, title, f.uncapped > f.points) for s, f in found.items()
-            ),
-            reasons=(*reasons, *(held.reason for held in holdings)),
-            side=None if others else first,
-            shapes=tuple(shape for held in holdings for shape in held.shapes),
-            choices=(CONFIRM, KEEP) if is_tactical(mission, first, name) else (CONFIRM,),
-            points={side: each.points for side, each in found.items()},
-            why=None if name in mission.scoring else found[first].summary,
-            subject=name,
-            raised_by=referee.doing,
-        )
+        "score",
+        text,
+        reasons=(*reasons, *(held.reason for held in holdings)),
+        side=None if others else first,
+        shapes=shapes_of(holdings),
+        choices=(CONFIRM, KEEP) if is_tactical(mission, first, name) else (CONFIRM,),
+        points={side: each.points for side, each in found.items()},
+        why=None if name in mission.scoring else found[first].summary,
+        subject=name,
+        raised_by=referee.doing,
     )
 
 
-def answer_score(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    if reply is None or reply.choice == KEEP.id:
+def answer_score(referee: Referee, prompt: Prompt, reply: Reply) -> None:
+    if reply.choice == KEEP.id:
         return
-    at, proposed = _subject(referee, prompt.raised_by or "")[0], prompt.points or {}
+    at, proposed = _subject(referee, (prompt.raised_by or "").partition(":")[2])[0], prompt.points or {}
     for side, amount in (proposed | (reply.points or {})).items():
         why = prompt.why if prompt.why is None or amount == proposed.get(side) else BY_HAND
-        score_card(referee, referee.known_side(side), prompt.subject, at, amount, why)
+        score_card(referee, referee.scene.side(side), prompt.subject, at, amount, why)
 
 
 def room_under_caps(game: Game, side: str, name: str, at: str) -> float:
@@ -201,7 +195,7 @@ def score_card(referee: Referee, side: str, name: str, at: str, amount: float, w
             amount=amount,
         )
     title = referee.rules.mission.every_card[name].title
-    reason = say("{title}: {why}", "{title} : {why}", title=title, why=why) if why and why.en else title
+    reason = titled(title, why) if why and why.en else title
     referee.award(side, "victory", amount, reason, rule=name, at=at)
     if amount and (spent := hand_of(referee.game, side).get(name)):
         change_drawn(referee, spent, status="scored")

@@ -2,6 +2,7 @@
 
 from rules_core.game.referee import Referee
 from rules_core.questions.control import control
+from rules_core.state import Objective
 
 
 def unsecure_what_was_taken(referee: Referee) -> None:
@@ -15,7 +16,7 @@ def unsecure_what_was_taken(referee: Referee) -> None:
             referee.tell("{o} is no longer secured.", "{o} n'est plus sécurisé.", o=objective.label)
 
 
-def secure_what_is_held(referee: Referee, _: str) -> None:
+def secure_what_is_held(referee: Referee) -> None:
     """As the first round starts, and at the end of each turn."""
     if not referee.rules.mission.control.taking_secures:
         return
@@ -24,5 +25,9 @@ def secure_what_is_held(referee: Referee, _: str) -> None:
         return
     for objective in referee.table.objectives:
         if (side := found.control.get(objective.id)) in referee.scene.sides and side != objective.secured_by:
-            referee.set_objective(objective.id, secured_by=side)
-            referee.tell("{s} secures {o}.", "{s} sécurise {o}.", s=referee.scene.side_name(side), o=objective.label)
+            secure(referee, objective, side)
+
+
+def secure(referee: Referee, objective: Objective, side: str) -> None:
+    referee.set_objective(objective.id, secured_by=side)
+    referee.tell("{s} secures {o}.", "{s} sécurise {o}.", s=referee.scene.side_name(side), o=objective.label)

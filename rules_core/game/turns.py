@@ -1,10 +1,11 @@
 """Rounds, turns and phases. Each function here is an item of the agenda, and may put more items on it."""
 
+from rules_core.answer import choices_of
 from rules_core.game import markers, securing
 from rules_core.game.actions import Begin, Next, Reply
-from rules_core.game.casualties import PINNED
 from rules_core.game.game import SCOUTING, Prompt
 from rules_core.game.hands import tell_of_missions
+from rules_core.game.morale import PINNED
 from rules_core.game.moving import measure_held_moves
 from rules_core.game.referee import Referee
 from rules_core.questions.allowance import allowance
@@ -24,18 +25,20 @@ def begin(referee: Referee, action: Begin) -> None:
     referee.then("scouts")
     tell_of_missions(referee)
     if first:
-        _goes_first(referee, referee.known_side(first))
+        _goes_first(referee, referee.scene.side(first))
     elif not referee.rules.turns.alternating:
         _ask_for_initiative(referee)
 
 
 def _ask_for_initiative(referee: Referee) -> None:
     text = say("Roll for the initiative. Who goes first?", "Tirez l'initiative. Qui commence ?")
-    referee.ask(Prompt(kind="initiative", text=text, choices=referee.side_choices()))
+    referee.ask(
+        "initiative", text, choices=choices_of({side: referee.scene.side_name(side) for side in referee.scene.sides})
+    )
 
 
-def answer_initiative(referee: Referee, prompt: Prompt, reply: Reply | None) -> None:
-    _goes_first(referee, reply.choice if reply and reply.choice else prompt.choices[0].id)
+def answer_initiative(referee: Referee, _: Prompt, reply: Reply) -> None:
+    _goes_first(referee, reply.choice or "")
 
 
 def _goes_first(referee: Referee, first: str) -> None:
@@ -43,7 +46,7 @@ def _goes_first(referee: Referee, first: str) -> None:
     referee.tell("{s} goes first.", "{s} commence.", s=referee.scene.side_name(first))
 
 
-def scouts(referee: Referee, _: str) -> None:
+def scouts(referee: Referee) -> None:
     any_scout = any(allowance(referee.scene, model, "scout") for model in referee.scene.on_table)
     referee.then(f"phase:{SCOUTING}" if any_scout else "round")
 
@@ -79,14 +82,14 @@ def _open_the_record(referee: Referee) -> None:
     holdings = referee.counter().holdings if mission.cards else ()
     record = {
         "holders": {held.id: held.holder for held in holdings if held.holder},
-        "places": {model.id: (model.x, model.y, model.z) for model in models if model.on_table},
+        "places": {model.id: model.xyz for model in models if model.on_table},
         "away": away,
         "lost_last_turn": [name for name, status in away.items() if status == "dead" and earlier.get(name) != "dead"],
     }
     referee.set(turn=TurnRecord.model_validate(record))
 
 
-def start_round(referee: Referee, _: str) -> None:
+def start_round(referee: Referee) -> None:
     referee.set(round=referee.game.round + 1, activated=(), active=())
     referee.tell("Round {n}.", "Round {n}.", n=referee.game.round)
     if not referee.rules.turns.alternating:
@@ -108,7 +111,7 @@ def start_round(referee: Referee, _: str) -> None:
     )
 
 
-def start_turn(referee: Referee, side: str) -> None:
+def start_turn(referee: Referee, side: str = "") -> None:
     side = side or referee.game.order[0]
     referee.set(side=side, clock=referee.game.clock.switched(side, referee.at))
     referee.tell("It is the turn of {s}.", "C'est au tour de {s}.", s=referee.scene.side_name(side))
@@ -130,18 +133,18 @@ def start_phase(referee: Referee, phase: str) -> None:
     measure_held_moves(referee)
 
 
-def end_phase(referee: Referee, _: str) -> None:
+def end_phase(referee: Referee) -> None:
     for name, area in referee.rules.areas.items():
         if area.once_a_phase:
             referee.mark(referee.table.models, used_marker(name), False)
     securing.unsecure_what_was_taken(referee)
 
 
-def end_turn(referee: Referee, _: str) -> None:
+def end_turn(referee: Referee) -> None:
     game = referee.game
     for marker in referee.rules.melee.bonuses:
         referee.mark(referee.table.models, marker, False)
-    referee.mark([model for model in referee.table.models if model.side == game.side], PINNED, False)
+    referee.mark(referee.scene.army(game.side), PINNED, False)
     markers.lapse(referee)
     if referee.rules.turns.alternating:
         referee.then("pass")
@@ -151,5 +154,5 @@ def end_turn(referee: Referee, _: str) -> None:
         referee.then(f"turn:{game.order[game.order.index(game.side or '') + 1]}")
 
 
-def end_round(referee: Referee, _: str) -> None:
+def end_round(referee: Referee) -> None:
     referee.then("overdue", "score:round", "sudden:round", "secured", "length")

@@ -8,7 +8,7 @@ from typing import Any
 
 from rules_core.game.game import SCOUTING, Game
 from rules_core.game.record import Change, Event
-from rules_core.text import Text, joined, length, listed, say
+from rules_core.text import Text, joined, length, listed, say, titled
 
 _PLACE = ("x", "y", "z", "angle", "hull")
 _NOT_WORTH_TELLING = ("sigma", "px", "other_place")
@@ -98,7 +98,7 @@ class Narrator:
                 yield say("Changed by hand: {text}", "Modifié à la main : {text}", text=text)
             elif not event.news or prompt["kind"] == "ruling" or (points and not any(points.values())):
                 chosen = (each["label"] for each in prompt["choices"] if action.get("choice") in (None, each["id"]))
-                yield joined([text, *(say("{label}.", "{label}.", label=Text(**label)) for label in chosen)])
+                yield joined([text, *(Text(**label) + "." for label in chosen)])
 
     def _clock(self, event: Event) -> Iterator[Text]:
         added, running = event.action.get("add_s") or {}, event.action.get("running")
@@ -144,7 +144,7 @@ class Narrator:
                 name = self._name(part, key, change.before if detail == "" else None) if key else _PARTS[part]
                 alike[self._what(event, change, detail)][f"{part}/{key}"] = name
         for what, names in alike.items():
-            yield say("{what}: {who}.", "{what} : {who}.", what=what, who=listed(names.values()))
+            yield titled(what, listed(names.values())) + "."
 
     def _what(self, event: Event, change: Change, detail: str) -> Text:
         by_players = event.by_players

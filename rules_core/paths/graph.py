@@ -1,14 +1,26 @@
 """The points at which a cheapest route can bend."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from rules_core.geometry import Array, Geometry, cross, norm, polygons_in
-from rules_core.paths.search import NUDGE_IN, TEST_PENALTY_IN, GraphSearch, Nodes
+from rules_core.paths.mover import rounded_up
+from rules_core.paths.search import NUDGE_IN, TEST_PENALTY_IN, GraphSearch, Indices, Nodes
 from rules_core.paths.search_space import SearchSpace, Storey
+
+
+class _Batch(NamedTuple):
+    """Nodes that were added together, with the first five fields of `Nodes`."""
+
+    xy: Array
+    before: Array
+    after: Array
+    storey: Indices
+    is_goal: NDArray[np.bool_]
 
 
 class VisibilityGraph:
@@ -18,36 +30,36 @@ class VisibilityGraph:
         self, space: SearchSpace, spacing: float, near: Geometry | None = None, *, whole_legs: bool = False
     ) -> None:
         self.space, self._near, self._whole_legs = space, near, whole_legs
-        self._batches: list[tuple[Array, Array, Array, int, bool]] = []
+        self._batches: list[_Batch] = []
         self._count = 0
         self._steps: list[tuple[int, int, float]] = []
         self._ledges: list[int] = []
-        self.add(np.array([space.start.xy]), space.index_of(space.start.level), keep=True)
+        self._append(np.array([space.start.xy]), space.index_of(space.start.level))
         for index, storey in enumerate(space.storeys):
             corners, before, after = _corners(storey.blocked)
             kept = self._wanted(corners)
-            if whole_legs:
-                before, after = np.zeros_like(before), np.zeros_like(after)
-            self._append(corners[kept], before[kept], after[kept], index, goal=False)
+            # Whole legs may swing wide of a corner, so they need not be taut round it.
+            self._append(corners[kept], index, None if whole_legs else (before[kept], after[kept]))
             if storey.rim is not None:
                 self._add_steps(index, self._step_points(storey, spacing))
         if not space.difficult.region.is_empty:
             self.add(sampled(space.difficult.region.boundary, spacing), 0)
 
-    def add(self, points: Array, storey: int, *, goal: bool = False, keep: bool = False) -> None:
+    def add(self, points: Array, storey: int, *, goal: bool = False) -> None:
         """Add those of the points that are free to stand on, and in scope."""
-        if not keep:
-            points = points[self._wanted(points, anywhere=goal and self._whole_legs)]
-            points = points[~shapely.intersects_xy(self.space.storeys[storey].blocked, points)]
-        self._append(points, np.zeros_like(points), np.zeros_like(points), storey, goal)
+        points = points[self._wanted(points, anywhere=goal and self._whole_legs)]
+        self._append(points[~shapely.intersects_xy(self.space.storeys[storey].blocked, points)], storey, goal=goal)
 
     def points_in(self, region: Geometry, storey: int) -> Array:
         """The nodes so far that are in a region: a route that starts or lands there has arrived."""
-        points = np.vstack([batch[0] for batch in self._batches if batch[3] == storey])
+        points = np.vstack([batch.xy[batch.storey == storey] for batch in self._batches])
         return np.asarray(points[shapely.intersects_xy(region, points)])
 
-    def _append(self, points: Array, before: Array, after: Array, storey: int, goal: bool) -> range:
-        self._batches.append((points, before, after, storey, goal))
+    def _append(
+        self, points: Array, storey: int, sides: tuple[Array, Array] | None = None, *, goal: bool = False
+    ) -> range:
+        before, after = sides or np.zeros((2, *points.shape))
+        self._batches.append(_Batch(points, before, after, np.full(len(points), storey), np.full(len(points), goal)))
         self._count += len(points)
         return range(self._count - len(points), self._count)
 
@@ -74,38 +86,28 @@ class VisibilityGraph:
         return np.asarray(found[~shapely.intersects_xy(storey.blocked, found)])
 
     def _add_steps(self, index: int, points: Array) -> None:
-        ground, storeys, zeros = self.space.ground, self.space.storeys, np.zeros_like(points)
-        here = self._append(points, zeros, zeros, index, goal=False)
+        ground, storeys = self.space.ground, self.space.storeys
+        here = self._append(points, index)
         self._ledges += here
         level = storeys[index].level
         for other, storey in enumerate(storeys):
             if other == index:
                 continue
             free = np.flatnonzero(~shapely.intersects_xy(storey.blocked, points))
-            there = self._append(points[free], zeros[free], zeros[free], other, goal=False)
+            there = self._append(points[free], other)
             rise = storey.level.z - level.z
             for point, node in zip(free, there, strict=True):
                 ladder = ground.has_ladder(tuple(points[point]), level, storey.level)
                 for a, b, up in ((here[point], node, rise), (node, here[point], -rise)):
                     if math.isfinite(cost := ground.mover.step_cost(up, ladder=ladder)):
-                        cost = math.ceil(cost - 1e-6) if self._whole_legs else cost
+                        cost = rounded_up(cost) if self._whole_legs else cost
                         self._steps.append((a, b, cost + (TEST_PENALTY_IN if cost and not ladder else 0)))
 
     def search(self) -> GraphSearch:
-        xy, before, after = (np.vstack([batch[i] for batch in self._batches]) for i in range(3))
-        sizes = [len(batch[0]) for batch in self._batches]
-        storey, is_goal = (np.repeat([batch[i] for batch in self._batches], sizes) for i in (3, 4))
+        xy, before, after, storey, is_goal = map(np.concatenate, zip(*self._batches, strict=True))
         steps = np.array(self._steps, dtype=float).reshape(-1, 3)
-        nodes = Nodes(
-            xy,
-            before,
-            after,
-            storey,
-            is_goal,
-            steps[:, :2].astype(int),
-            steps[:, 2],
-            np.isin(np.arange(len(xy)), self._ledges),
-        )
+        is_ledge = np.isin(np.arange(len(xy)), self._ledges)
+        nodes = Nodes(xy, before, after, storey, is_goal, steps[:, :2].astype(int), steps[:, 2], is_ledge)
         return GraphSearch(self.space, nodes, whole_legs=self._whole_legs)
 
 

@@ -16,6 +16,7 @@ from rules_core.terrain import Terrain
 from rules_core.walls import STOREY_IN, barrier, body, wall_lines
 
 LADDER_REACH_IN = 1.0
+WORLD = shapely.box(-3000, -3000, 3000, 3000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Ground:
     def __init__(self, scene: Scene, mover: Mover) -> None:
         self.scene, self.mover = scene, mover
         self.table = Level()
-        self._tops = [level for piece in scene.terrain for level in self._levels_of(piece)]
+        self.raised = [level for piece in scene.terrain for level in self._levels_of(piece)]
         self._occupied: list[Level] = []
         self._grown: dict[tuple[str, float], Geometry] = {}
         self._size = mover.base.outer_radius
@@ -75,20 +76,20 @@ class Ground:
 
     def level_at(self, base: Base, z: float) -> Level:
         """What a base at this height stands on. With nothing there that we know of, it is on a perch of its own."""
-        under = [
-            level
-            for level in self._tops
-            if abs(level.z - z) < STOREY_IN / 2
-            and level.outline is not None
-            and level.outline.dwithin(base.core, base.padding)
-        ]
-        if not under and self.is_grounded(base.centre, z):
-            return self.table
-        level = under[0] if under else Level(z, base.grown(self.scene.rules.engagement.across + 0.1, quarter_steps=8))
-        if not under:
-            self._tops.append(level)
+        tops = (top for top in self.raised if abs(top.z - z) < STOREY_IN / 2)
+        level = next((top for top in tops if shapely.dwithin(top.outline, base.core, base.padding)), None)
+        if level is None:
+            if self.is_grounded(base.centre, z):
+                return self.table
+            level = Level(z, base.grown(self.scene.rules.engagement.across + 0.1, quarter_steps=8))
+            self.raised.append(level)
         self._occupied.append(level)
         return level
+
+    def start(self) -> Stance:
+        """Where the model stands, which it may leave however far it seems to be inside something."""
+        model = self.mover.model
+        return Stance(model.xy, self.level_at(self.scene.base(model), model.z), math.inf)
 
     def is_grounded(self, xy: XY, z: float) -> bool:
         """Hills are walked over, so they are part of the table top."""
@@ -106,7 +107,7 @@ class Ground:
             return self.mover.effort(b.z - a.z)
 
         useful = [self.table]
-        for level in self._tops:
+        for level in self.raised:
             spent = effort(start, level) + min((effort(level, end) for end in ends or [level]), default=0)
             if level is start or (self._may_stand(level) and scope.reaches(level.outline, self._size, spent)):
                 useful.append(level)
@@ -121,22 +122,18 @@ class Ground:
             return self.scene.rules.terrain.stand_on_impassable and level in self._occupied
         return level.piece.form == "block" or self.mover.climbs_walls or level in self._occupied
 
-    @property
-    def raised(self) -> list[Level]:
-        return list(self._tops)
-
     def has_ladder(self, xy: XY, *levels: Level) -> bool:
         ladders = [ladder for level in levels if level.piece for ladder in level.piece.ladders]
         return any(math.dist(xy, ladder) <= self._size + LADDER_REACH_IN for ladder in ladders)
 
     def stands_on(self, model: Miniature, level: Level) -> bool:
         if level is self.table:
-            return self.is_grounded((model.x, model.y), model.z)
+            return self.is_grounded(model.xy, model.z)
         return abs(model.z - level.z) < STOREY_IN
 
     def clutter(self, scope: Scope) -> int:
         """How many enemies and pieces a search might have to find its way round."""
-        enemies = [(m.x, m.y) for m in self.scene.around(*scope.start, scope.bound) if are_enemies(self.mover.model, m)]
+        enemies = [m.xy for m in self.scene.around(*scope.start, scope.bound) if are_enemies(self.mover.model, m)]
         pieces = sum(scope.reaches(self.scene.footprint(piece), 0) for piece in self.scene.terrain)
         return pieces + int((scope.least_via(np.array(enemies).reshape(-1, 2)) <= scope.bound).sum())
 
@@ -161,11 +158,7 @@ class Ground:
             if max(x0 - x, x - x1, y0 - y, y - y1) <= spot.overlap:
                 x0, y0, x1, y1 = min(x0, x), min(y0, y), max(x1, x), max(y1, y)
         inner = shapely.box(x0 - HAIR_IN, y0 - HAIR_IN, x1 + HAIR_IN, y1 + HAIR_IN)
-        return self.world.difference(inner) if x0 <= x1 and y0 <= y1 else self.world
-
-    @property
-    def world(self) -> Geometry:
-        return shapely.box(-3000, -3000, 3000, 3000)
+        return WORLD.difference(inner) if x0 <= x1 and y0 <= y1 else WORLD
 
     def _grown_obstacles(self, level: Level, scope: Scope, ends: list[Stance]) -> Iterator[Geometry]:
         scene, me = self.scene, self.mover.model
@@ -179,8 +172,8 @@ class Ground:
         things: list[Thing] = [
             enemy for enemy in enemies if self.stands_on(enemy, level) and not self.mover.passes_through(enemy)
         ]
-        supports = scene.state.objectives if scene.rules.mission.objectives.impassable else ()
-        things += [o for o in supports if not o.destroyed and abs(o.z - level.z) < STOREY_IN]
+        supports = scene.objectives if scene.rules.mission.objectives.impassable else ()
+        things += [o for o in supports if abs(o.z - level.z) < STOREY_IN]
         for thing in things:
             base = scene.base(thing)
             if scope.least_via(np.array(base.centre)) <= scope.bound + 2 * (self._size + base.outer_radius):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import shapely
 
+from rules_core.answer import EPSILON_IN
 from rules_core.geometry import Array, Base, Geometry, segments
 from rules_core.scene import Scene
 from rules_core.state import Miniature
@@ -28,6 +29,10 @@ class Gait:
 ON_FOOT = Gait()
 
 
+def rounded_up(inches: float) -> int:
+    return math.ceil(inches - EPSILON_IN)
+
+
 def is_rising(scene: Scene, model: Miniature) -> bool:
     """Whether all ground is difficult for a model, because it has just stood up."""
     slowed = scene.rules.downed.slow_to_rise and STOOD_UP in model.markers
@@ -48,10 +53,10 @@ class Mover:
         # One that is rising has had its whole move shortened already.
         unslowed = gait.airborne or model.has_any(self.rule.ignores_difficult) or is_rising(scene, model)
         self.slowdown = 1.0 if unslowed else self.rule.difficult
+        self.whole_legs = self.rule.rounding == "legs"
         self.climbs_walls = self.rule.climb_walls or gait.over_walls
         self.climbs = not self.rule.climbers or model.has_any(self.rule.climbers)
-        self.goes_upstairs = not scene.rules.terrain.upstairs or model.has_any(scene.rules.terrain.upstairs)
-        self._breacher = model.has_any(scene.rules.terrain.breachers)
+        self.goes_upstairs = not self._terrain.upstairs or model.has_any(self._terrain.upstairs)
         self._outline: Array | None = None
         if not self.base.is_round:
             self._outline = shapely.get_coordinates(self.base.core.convex_hull.simplify(tolerance)) - self.base.centre
@@ -61,7 +66,7 @@ class Mover:
             # The category overrules the kind's own traits, but not those that the players gave.
             allowed = not category.crossed_by or self.model.has_any(category.crossed_by)
             return (allowed or piece.height <= category.crossed_up_to) and "impassable" not in (piece.traits or ())
-        return self._breacher and piece.has("breachable") and not piece.has("impassable")
+        return self.model.has_any(self._terrain.breachers) and piece.has("breachable") and not piece.has("impassable")
 
     def passes_through(self, enemy: Miniature) -> bool:
         flight, tramplers = self.rule.flight, self.rule.tramplers

@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import shapely
-
 from rules_core.answer import Ruled
 from rules_core.geometry import Base, line
 from rules_core.paths.air import through_the_air
 from rules_core.paths.ground import Ground, Stance
-from rules_core.paths.mover import ON_FOOT, Gait, Mover
+from rules_core.paths.mover import ON_FOOT, Gait, Mover, rounded_up
 from rules_core.paths.routing import CostedPath, Goal, cheapest, to_spot
-from rules_core.rulebook.moving import Flight, Movement
+from rules_core.rulebook.moving import Flight
 from rules_core.scene import Scene
 from rules_core.schema import Frozen, Position
-from rules_core.state import Miniature
-from rules_core.text import Text, joined, length, listed, say
+from rules_core.state import Miniature, ids_of, names_of
+from rules_core.terrain import Terrain
+from rules_core.text import Text, joined, length, say
 from rules_core.validation import as_position
 
 # A route that bends is made of straight legs and sampled points, which may put it this far off the true least.
@@ -62,9 +61,7 @@ class RoutePlanner:
 
     def __post_init__(self) -> None:
         self.ground = Ground(self.scene, Mover(self.scene, self.model, self.gait, pivots=bool(self.via)))
-        self.start = Stance(
-            (self.model.x, self.model.y), self.ground.level_at(self.scene.base(self.model), self.model.z), math.inf
-        )
+        self.start = self.ground.start()
         self.waypoints = [self.spot(point) for point in self.via]
 
     def spot(self, point: Position, sigma: float = 0) -> Stance:
@@ -102,7 +99,7 @@ class RoutePlanner:
         return reason
 
     def _described(self, trail: CostedPath, end_z: float | None) -> Routed:
-        ground, cost = self.ground, trail.cost
+        ground, cost, plan = self.ground, trail.cost, trail.plan
         path = [(*spot.xy, spot.level.z) for spot in trail.spots]
         # Hills are part of the table top, so their height comes in only here, as an even slope.
         path[0] = (*path[0][:2], self.model.z)
@@ -113,14 +110,13 @@ class RoutePlanner:
             ):
                 cost = math.hypot(cost, end_z - self.model.z)
         steps = [step for a, b in itertools.pairwise(trail.spots) if (step := self._step(a, b))]
-        plan = shapely.LineString([spot.xy for spot in trail.spots])
         flight = ground.mover.rule.flight if self.gait.airborne else None
         if flight:
             measured = flight.heights == "measured"
             cost = flight.penalty + (through_the_air(self.scene, plan, path[0][2], path[-1][2]) if measured else cost)
-        cost += _drops_paid_for(steps, ground.mover.rule)
+        cost += _drops_paid_for(steps, ground.mover)
         bends = plan.length > math.dist(trail.spots[0].xy, trail.spots[-1].xy) + 1e-6
-        whole_legs = ground.mover.rule.rounding == "legs"
+        whole_legs = ground.mover.whole_legs
         unmapped = [p for p in self.scene.terrain if ground.is_unmapped(p) and self.scene.footprint(p).intersects(plan)]
         upper_bound = bool(self.via) or (bends and (self._might_be_beaten or whole_legs))
         return Routed(
@@ -132,8 +128,8 @@ class RoutePlanner:
             tests=sum(step.test for step in steps),
             upper_bound=upper_bound,
             airborne=self.gait.airborne,
-            unknown_walls=tuple(piece.id for piece in unmapped),
-            reason=_remarks(steps, upper_bound, [piece.label for piece in unmapped], flight),
+            unknown_walls=ids_of(unmapped),
+            reason=_remarks(steps, upper_bound, unmapped, flight),
             shapes=(line("route", (spot.xy for spot in trail.spots)),),
         )
 
@@ -143,34 +139,21 @@ class RoutePlanner:
             return None
         test = mover.rule.tests and (across > 1e-9 or not self.ground.has_ladder(a.xy, a.level, b.level))
         if across > 1e-9:
-            gap = across + 2 * mover.base.inner_radius
-            return Step(
-                kind="jump",
-                x=a.xy[0],
-                y=a.xy[1],
-                inches=gap,
-                test=test,
-                fall_strength=int(a.level.z + 1e-9) if test else None,
-            )
-        strength = int(-rise + 1e-9) if test and rise < 0 else None
-        return Step(
-            kind="climb" if rise > 0 else "drop",
-            x=a.xy[0],
-            y=a.xy[1],
-            inches=abs(rise),
-            test=test,
-            fall_strength=strength,
-        )
+            kind, inches, fall = "jump", across + 2 * mover.base.inner_radius, a.level.z
+        else:
+            kind, inches, fall = "climb" if rise > 0 else "drop", abs(rise), -rise
+        strength = int(fall + 1e-9) if test and kind != "climb" else None
+        return Step(kind=kind, x=a.xy[0], y=a.xy[1], inches=inches, test=test, fall_strength=strength)
 
 
-def _drops_paid_for(steps: list[Step], rule: Movement) -> float:
+def _drops_paid_for(steps: list[Step], mover: Mover) -> float:
     """The search gives every drop its free inches, but a move has them only once."""
-    spared = sum(min(step.inches, rule.free_drop) for step in steps if step.kind == "drop")
-    owed = max(spared - rule.free_drop, 0)
-    return math.ceil(owed - 1e-6) if rule.rounding == "legs" else owed
+    spared = sum(min(step.inches, mover.rule.free_drop) for step in steps if step.kind == "drop")
+    owed = max(spared - mover.rule.free_drop, 0)
+    return rounded_up(owed) if mover.whole_legs else owed
 
 
-def _remarks(steps: list[Step], upper_bound: bool, unmapped: list[str], flight: Flight | None) -> Text:
+def _remarks(steps: list[Step], upper_bound: bool, unmapped: list[Terrain], flight: Flight | None) -> Text:
     """What a player should know of a route, as sentences that each start with a space."""
     kinds = {"climb": say("A climb", "Escalade"), "drop": say("A drop", "Saut en bas"), "jump": say("A jump", "Saut")}
     parts = []
@@ -203,7 +186,7 @@ def _remarks(steps: list[Step], upper_bound: bool, unmapped: list[str], flight: 
             say(
                 " The walls of {t} aren't drawn, so it may be longer.",
                 " Les murs de {t} ne sont pas tracés : ce peut être plus long.",
-                t=listed(unmapped),
+                t=names_of(unmapped),
             )
         )
     return joined(parts, "")

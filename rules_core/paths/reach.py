@@ -9,7 +9,7 @@ import shapely
 from rules_core.geometry import Array, Geometry, cross, norm, segments
 from rules_core.paths.difficult import DifficultGround
 from rules_core.paths.graph import VisibilityGraph
-from rules_core.paths.ground import Ground, Level, Scope, Stance
+from rules_core.paths.ground import Ground, Level, Scope
 from rules_core.paths.search import GraphSearch, Indices
 from rules_core.paths.search_space import SearchSpace
 
@@ -36,7 +36,8 @@ class Fans:
         return np.asarray((np.arctan2(offsets[:, 1], offsets[:, 0]) - self.first[fan]) % math.tau)
 
 
-def reachable(ground: Ground, start: Stance, budget: float) -> list[tuple[Level, Geometry]]:
+def reachable(ground: Ground, budget: float) -> list[tuple[Level, Geometry]]:
+    start = ground.start()
     space = SearchSpace(ground, Scope(start.xy, budget), [start], None)
     search = VisibilityGraph(space, SPACING_IN).search()
     search.run()

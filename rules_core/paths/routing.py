@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rules_core.geometry import Array, Geometry, cross, norm
 from rules_core.paths.graph import VisibilityGraph, sampled
 from rules_core.paths.ground import Ground, Level, Scope, Stance
-from rules_core.paths.mover import HAIR_IN
+from rules_core.paths.mover import HAIR_IN, rounded_up
 from rules_core.paths.search_space import SearchSpace
 
 COARSE_IN, FINE_IN, GOAL_IN = 0.6, 0.06, 0.15
@@ -46,6 +46,10 @@ class CostedPath:
     spots: list[Stance]
     cost: float
 
+    @property
+    def plan(self) -> Geometry:
+        return shapely.LineString([spot.xy for spot in self.spots])
+
 
 def to_spot(spot: Stance) -> Goal:
     return Goal(spot, ideal=[spot])
@@ -70,9 +74,10 @@ def cheapest(ground: Ground, start: Stance, goal: Goal, worth: float) -> CostedP
             break
         space = SearchSpace(ground, scope, [start, goal.aim], levels)
         if trail := _search(VisibilityGraph(space, COARSE_IN), goal, GOAL_IN):
-            trail = _polished(space, goal, trail)
-            whole_legs = ground.mover.rule.rounding == "legs"
-            return trail if whole_legs else CostedPath(trail.spots, sum(leg_costs(space, trail.spots)))
+            if ground.mover.whole_legs:
+                return _in_whole_legs(space, goal, trail)
+            spots = _polished(space, goal, trail).spots
+            return CostedPath(spots, sum(leg_costs(space, spots)))
     return None
 
 
@@ -110,11 +115,7 @@ def _wedged(region: Geometry, blocked: Geometry) -> Array:
 
 def _polished(space: SearchSpace, goal: Goal, trail: CostedPath) -> CostedPath:
     """Search again close to a route, with the edges of difficult ground and of floors sampled finely."""
-    whole_legs = space.ground.mover.rule.rounding == "legs"
-    path = shapely.LineString([spot.xy for spot in trail.spots])
-    changes_level = len({spot.level for spot in trail.spots}) > 1
-    if whole_legs:
-        return _in_whole_legs(space, goal, trail, path)
+    path, changes_level = trail.plan, len({spot.level for spot in trail.spots}) > 1
     if not (changes_level or space.difficult.region.dwithin(path, COARSE_IN)):
         return trail
     # Only where it bends, or crosses into difficult ground, is there anything to gain.
@@ -129,14 +130,14 @@ def _polished(space: SearchSpace, goal: Goal, trail: CostedPath) -> CostedPath:
     return _search(VisibilityGraph(space.within(trail.cost + 1e-6), FINE_IN, near), goal, FINE_IN) or trail
 
 
-def _in_whole_legs(space: SearchSpace, goal: Goal, trail: CostedPath, path: Geometry) -> CostedPath:
+def _in_whole_legs(space: SearchSpace, goal: Goal, trail: CostedPath) -> CostedPath:
     """When each straight leg rounds up, few long legs that swing wide of a corner beat many that hug it."""
-    costs = leg_costs(space, trail.spots)
+    path, costs = trail.plan, leg_costs(space, trail.spots)
     if not len(space.difficult.edges):
         rises = [b.level.z - a.level.z for a, b in itertools.pairwise(trail.spots)]
         costs = [*straight_legs(path), *map(space.ground.mover.effort, rises)]
-    rounded = sum(math.ceil(cost - 1e-6) for cost in costs)
-    if rounded <= math.ceil(trail.cost - 1e-6):
+    rounded = sum(rounded_up(cost) for cost in costs)
+    if rounded <= rounded_up(trail.cost):
         return CostedPath(trail.spots, rounded)
     scope = Scope(space.scope.start, min(rounded, trail.cost + 6) + 0.01, goal.aim.xy, goal.radius)
     wider = SearchSpace(space.ground, scope, [space.start, goal.aim], [spot.level for spot in trail.spots])

@@ -8,7 +8,7 @@ import shapely
 
 from rules_core.geometry import Geometry
 from rules_core.paths.difficult import DifficultGround
-from rules_core.paths.ground import Ground, Level, Scope, Stance
+from rules_core.paths.ground import WORLD, Ground, Level, Scope, Stance
 from rules_core.paths.mover import HAIR_IN
 
 
@@ -35,7 +35,7 @@ class SearchSpace:
             if level.outline is not None:
                 # A base may overhang while it moves, so it steps off where it would touch the piece from below.
                 rim = ground.mover.meeting(level.outline, 2 * HAIR_IN).boundary
-                blocked = solid.union(ground.world.difference(ground.mover.meeting(level.outline, 5 * HAIR_IN)))
+                blocked = solid.union(WORLD.difference(ground.mover.meeting(level.outline, 5 * HAIR_IN)))
             shapely.prepare([blocked, solid])
             self.storeys.append(Storey(level, blocked, solid, rim))
 

@@ -2,11 +2,9 @@
 
 from typing import Literal
 
-from rules_core.errors import RulesError
 from rules_core.paths.mover import Gait, is_rising
 from rules_core.questions.coherency import formation_of
 from rules_core.questions.engagement import foes_of
-from rules_core.questions.transports import passengers
 from rules_core.scene import Scene
 from rules_core.state import Miniature
 from rules_core.text import Text, say
@@ -45,7 +43,7 @@ def move_barred(scene: Scene, model: Miniature, mode: Mode) -> Text | None:
     if scene.rules.hiding and "hidden" in model.markers and mode in ("sprint", "advance", "charge"):
         return say("{m} is hiding, and can't {what}.", "{m} se cache, et ne peut pas {what}.", **names)
     if model.status == "knocked_down" and scene.rules.downed.held_in_melee:
-        for foe in (scene.models[name] for name, verdict in foes_of(scene, model).items() if verdict == "yes"):
+        for foe in scene.named(name for name, verdict in foes_of(scene, model).items() if verdict == "yes"):
             if set(foes_of(scene, foe)) == {model.id}:
                 return say(
                     "{m} can't crawl away from {e}, who is fighting nobody else.",
@@ -62,9 +60,7 @@ def _unhindered(scene: Scene, model: Miniature, mode: Mode) -> float:
         return _scouting(scene, model)
     if mode in ("pile-in", "consolidate"):
         if (most := rules.fight_moves.pile_in if mode == "pile-in" else rules.fight_moves.consolidate) is None:
-            raise RulesError(
-                "{rules} has no {mode} move", "{rules} n'a pas de mouvement « {mode} »", rules=rules.name, mode=mode
-            )
+            raise rules.lacks(say("{mode} move", "mouvement « {mode} »", mode=mode))
         return most
     move = rule.move if model.move is None else model.move
     if mode == "charge":
@@ -78,7 +74,7 @@ def _unhindered(scene: Scene, model: Miniature, mode: Mode) -> float:
 
 def _scouting(scene: Scene, model: Miniature) -> float:
     """Every model of the unit must be a scout. A dedicated transport may be one by its passengers."""
-    riders = passengers(scene, model) if DEDICATED_TRANSPORT in model.keywords else []
+    riders = scene.occupants(model) if DEDICATED_TRANSPORT in model.keywords else []
     return max(min((m.scouts or 0 for m in group), default=0) for group in (scene.together(model.unit_id), riders))
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rules_core.answer import EPSILON_IN
-from rules_core.geometry import Array, Base, Geometry, bearing, gap_between, stepped
+from rules_core.answer import EPSILON_IN, XY
+from rules_core.geometry import Array, Base, Gap, Geometry, bearing, gap_between, stepped
 from rules_core.paths.ground import Level, Stance
 from rules_core.paths.mover import HAIR_IN, Mover
 from rules_core.paths.planner import RoutePlanner
@@ -16,7 +16,7 @@ from rules_core.paths.routing import Goal, Target
 from rules_core.questions.engagement import touching
 from rules_core.scene import are_enemies, are_friends
 from rules_core.state import Miniature
-from rules_core.walls import STOREY_IN, barrier, body
+from rules_core.walls import STOREY_IN, barrier, body, tall_barrier
 
 
 class Approach:
@@ -36,8 +36,9 @@ class Approach:
             if m is not planner.model and are_friends(planner.model, m) and touching(self.scene, m, target) == "yes"
         ]
 
-    def touches_target(self, xy: tuple[float, float]) -> bool:
-        return gap_between(Base.of(self.planner.model.moved_to(*xy)), self.scene.base(self.target)).inches < 0.01
+    def gap_from(self, xy: XY) -> Gap:
+        """To the target, with the charger's centre at a point."""
+        return gap_between(Base.of(self.planner.model.moved_to(*xy)), self.scene.base(self.target))
 
     def goal(self) -> Goal:
         base = self.scene.base(self.target)
@@ -89,9 +90,9 @@ class Approach:
             elif rule.up is None and (rise < rule.across or self.mover.is_free(rise)):
                 yield level, math.sqrt(max(rule.across**2 - rise**2, 0))
 
-    def _straight_end(self, reach: float) -> tuple[float, float]:
+    def _straight_end(self, reach: float) -> XY:
         start = self.planner.last_stop.xy
-        gap = gap_between(Base.of(self.planner.model.moved_to(*start)), self.scene.base(self.target))
+        gap = self.gap_from(start)
         return stepped(start, bearing(gap.start, gap.end), max(gap.inches - reach, 0))
 
     def _taken(self, level: Level, radius: float) -> Geometry:
@@ -104,13 +105,12 @@ class Approach:
         others = [m for m in passed if (abs(m.z - z) < STOREY_IN if airborne else self.ground.stands_on(m, level))]
         parts = [self.mover.meeting_base(scene.base(m), -HAIR_IN) for m in others]
         for piece in scene.terrain:
-            crossed = (airborne or self.mover.breaches(piece)) and piece.height - z >= STOREY_IN
-            if crossed and (walls := barrier(piece, z)) is not None:
+            if (airborne or self.mover.breaches(piece)) and (walls := tall_barrier(piece, z)) is not None:
                 parts.append(self.mover.meeting(walls, -HAIR_IN))
         if level.piece and level.outline is not None and not scene.rules.terrain.overhang:
             parts.append(self.mover.meeting(level.outline.boundary, -HAIR_IN))
         # A friend whom the base already overlaps, by our measure, must not shut it out of its own place.
-        own_place = shapely.Point(me.x, me.y).buffer(10 * HAIR_IN, quad_segs=1)
+        own_place = shapely.Point(me.xy).buffer(10 * HAIR_IN, quad_segs=1)
         return shapely.union_all(parts).difference(own_place) if parts else shapely.Polygon()
 
     def _sight_blockers(self, level: Level) -> Geometry:
@@ -121,7 +121,7 @@ class Approach:
         """A test of whether the lines from some points to the target's centre cross a shape, or don't."""
 
         def test(points: Array) -> NDArray[np.bool_]:
-            ends = np.broadcast_to((self.target.x, self.target.y), points.shape)
+            ends = np.broadcast_to(self.target.xy, points.shape)
             return np.asarray(
                 shapely.intersects(shape, shapely.linestrings(np.stack([points, ends], axis=1))) == crossing
             )

@@ -6,13 +6,13 @@ from typing import Literal
 
 import shapely
 
-from rules_core.answer import XY, Answer, Choice, Shape
+from rules_core.answer import XY, Answer, Shape, choices_of
 from rules_core.errors import RulesError
 from rules_core.geometry import drawn, line, stepped
 from rules_core.landmarks import things_called
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, margin_of
-from rules_core.state import MM_PER_INCH, Miniature, TableState, Thing
+from rules_core.state import Miniature, TableState, Thing
 from rules_core.text import Text, say
 
 Facing = Literal["front", "flank", "rear"]
@@ -42,9 +42,8 @@ class _Tray:
                 "{m} n'a pas d'arcs : il faut un socle rectangulaire dont l'avant est indiqué",
                 m=model.label,
             )
-        halves = [model.base_mm[0] / MM_PER_INCH / 2, model.base_mm[-1] / MM_PER_INCH / 2]
         self.model, self.ahead = model, math.radians(model.angle + model.front)
-        self.depth, self.width = halves[::-1] if model.front % 180 else halves
+        self.depth, self.width = model.half_sides_in[::-1] if model.front % 180 else model.half_sides_in
         # How far from straight ahead the line leaves a front corner.
         self.splay = math.pi / 4 if rules.arcs == "corners" else math.atan2(self.width, self.depth)
 
@@ -57,7 +56,7 @@ class _Tray:
         return "front" if u > 0 else "rear", inside
 
     def ray(self, forwards: int, sideways: int, inches: float) -> tuple[XY, XY]:
-        middle = stepped((self.model.x, self.model.y), self.ahead, forwards * self.depth)
+        middle = stepped(self.model.xy, self.ahead, forwards * self.depth)
         corner = stepped(middle, self.ahead + math.pi / 2, sideways * self.width)
         turn = math.atan2(sideways * math.sin(self.splay), forwards * math.cos(self.splay))
         return corner, stepped(corner, self.ahead + turn, inches)
@@ -89,7 +88,7 @@ def arcs(state: TableState, rules: RuleSet, model: str, other: str | None = None
         )
     else:
         reason = say("{a} is in {arc} of {b}.", "{a} est sur {arc} de {b}.", arc=FACINGS[arc], **names)
-    farthest = max(math.hypot(thing.x - tray.model.x, thing.y - tray.model.y) for thing in things)
+    farthest = max(math.dist(thing.xy, tray.model.xy) for thing in things)
     shapes = tray.shapes(max(DRAWN_IN, farthest))
     return Arcs(arc=arc, models=found, reason=reason, shapes=shapes, doubts=scene.take_doubts(arc == "too_close"))
 
@@ -98,11 +97,11 @@ def _arc(scene: Scene, tray: _Tray, thing: Thing) -> Facing | Literal["too_close
     """Most of a base lies on the same side of a line as its centre."""
     end, inside = tray.arc_of(thing.x, thing.y)
     # An error in the tray's corners turns its lines, which tells the more the farther out they run.
-    lever = math.hypot(thing.x - tray.model.x, thing.y - tray.model.y) / math.hypot(tray.depth, tray.width)
+    lever = math.dist(thing.xy, tray.model.xy) / math.hypot(tray.depth, tray.width)
     if abs(inside) > math.hypot(margin_of(thing, tray.model), margin_of(tray.model) * lever / 2) + 1e-6:
         return end if inside > 0 else "flank"
     options: tuple[Facing, ...] = (end, "flank")
     question = say("Which arc of {b} is {a} in?", "Dans quel arc de {b} est {a} ?", a=thing.label, b=tray.model.label)
-    choices = tuple(Choice(id=option, label=FACINGS[option]) for option in options)
-    chosen = scene.ruling(f"arc|{tray.model.id}|{thing.id}", (tray.model, thing), lambda: question, choices)
+    choices = choices_of({option: FACINGS[option] for option in options})
+    chosen = scene.ruling(f"arc|{tray.model.id}|{thing.id}", (tray.model, thing), question, choices)
     return next((option for option in options if option == chosen), "too_close")

@@ -1,12 +1,14 @@
 """Who is caught within a radius of a model: a plain one, or one that the rule set names."""
 
-from rules_core.answer import Answer, Verdict, at_most
+from collections.abc import Sequence
+
+from rules_core.answer import Answer, Verdict, at_most, sure_and_doubtful
 from rules_core.questions.engagement import touching
 from rules_core.rulebook.rule_set import AreaRule, RuleSet
 from rules_core.scene import Scene, are_enemies, are_friends, margin_of
 from rules_core.schema import Count
-from rules_core.state import Miniature, TableState
-from rules_core.text import Text, joined, length, listed, say
+from rules_core.state import Miniature, TableState, names_of
+from rules_core.text import TOO_CLOSE_TO_CALL, Text, joined, length, listed, say, titled
 from rules_core.validation import in_range, unknown
 
 
@@ -30,7 +32,7 @@ def area(state: TableState, rules: RuleSet, name: str, model: str, other: str | 
     """
     scene = Scene(state, rules)
     rule = _rule(rules, str(name))
-    centre = scene.model(model, anywhere=scene.model(model, anywhere=True).status == "dead")
+    centre = scene.model_or_casualty(model)
     party = scene.model(other) if other else None
     radius = max([rule.radius, *(wider for keyword, wider in rule.radius_with.items() if keyword in centre.keywords)])
 
@@ -47,16 +49,16 @@ def area(state: TableState, rules: RuleSet, name: str, model: str, other: str | 
             verdicts[candidate.id] = (
                 scene.within(centre, candidate, radius) if radius else touching(scene, centre, candidate)
             )
-    caught = [scene.models[name] for name, verdict in verdicts.items() if verdict != "no"]
+    caught = scene.named(name for name, verdict in verdicts.items() if verdict != "no")
     caught.sort(key=lambda candidate: scene.inches(party or centre, candidate))
     if rule.nearest_only and caught:
         caught = _nearest(scene, centre, caught, verdicts)
-    sure, doubtful = ([m for m in caught if verdicts[m.id] == verdict] for verdict in ("yes", "too_close"))
+    sure, doubtful = sure_and_doubtful({model.id: verdicts[model.id] for model in caught})
     return Area(
-        models=tuple(m.id for m in sure),
-        too_close=tuple(m.id for m in doubtful),
+        models=sure,
+        too_close=doubtful,
         radius=radius,
-        reason=_reason(rule, centre, radius, whole_squad, sure, doubtful),
+        reason=who_is_caught(scene, joined([rule.title, _where(centre, radius, whole_squad)], ", "), sure, doubtful),
         shapes=() if whole_squad else scene.base(centre).drawn("area", radius),
         doubts=scene.take_doubts(bool(doubtful)),
     )
@@ -66,10 +68,10 @@ def suppression(state: TableState, rules: RuleSet, target: str, hits: Count) -> 
     """Share out suppressing hits: the target first, and then one each before anybody takes a second."""
     found = area(state, rules, "suppression", target)
     scene = Scene(state, rules)
-    order = [scene.model(target), *(scene.models[name] for name in found.models)]
+    order = [scene.model(target), *scene.named(found.models)]
     each, spare = divmod(int(in_range(say("hits", "le nombre de touches"), hits)), len(order))
     shares = {model.id: each + (place < spare) for place, model in enumerate(order)}
-    taken = [say("{m} {n}", "{m} {n}", m=model.label, n=shares[model.id]) for model in order if shares[model.id]]
+    taken = [joined([model.label, shares[model.id]]) for model in order if shares[model.id]]
     reason = joined([found.reason, say("Hits: {taken}.", "Touches : {taken}.", taken=listed(taken))])
     return Suppression(**{**dict(found), "reason": reason}, hits=shares)
 
@@ -112,9 +114,8 @@ def _is_emboldened(scene: Scene, model: Miniature) -> bool:
     reach = scene.rules.mission.objectives.fearless_within
     if reach is None or not any(side.role for side in scene.state.sides):
         return False
-    supports = [objective for objective in scene.state.objectives if not objective.destroyed]
     defends = model.side == scene.side_with_role("defender")
-    return defends and any(scene.within(model, support, reach) == "yes" for support in supports)
+    return defends and any(scene.within(model, support, reach) == "yes" for support in scene.objectives)
 
 
 def _nearest(scene: Scene, centre: Miniature, caught: list[Miniature], verdicts: dict[str, Verdict]) -> list[Miniature]:
@@ -129,29 +130,14 @@ def _nearest(scene: Scene, centre: Miniature, caught: list[Miniature], verdicts:
     return [first, *rivals]
 
 
-def _reason(
-    rule: AreaRule,
-    centre: Miniature,
-    radius: float,
-    whole_squad: bool,
-    sure: list[Miniature],
-    doubtful: list[Miniature],
-) -> Text:
+def _where(centre: Miniature, radius: float, whole_squad: bool) -> Text:
     if whole_squad:
-        where = say("the Squad of {m}", "l'escouade de {m}", m=centre.label)
-    elif radius:
-        where = say("within {r} of {m}", "à {r} ou moins de {m}", r=length(radius), m=centre.label)
-    else:
-        where = say("touching {m}", "au contact de {m}", m=centre.label)
-    reason = say(
-        "{title}, {where}: {who}.",
-        "{title}, {where} : {who}.",
-        title=rule.title,
-        where=where,
-        who=listed(m.label for m in sure),
-    )
-    if doubtful:
-        reason += say(
-            " Too close to call: {who}.", " Trop juste pour trancher : {who}.", who=listed(m.label for m in doubtful)
-        )
-    return reason
+        return say("the Squad of {m}", "l'escouade de {m}", m=centre.label)
+    if radius:
+        return say("within {r} of {m}", "à {r} ou moins de {m}", r=length(radius), m=centre.label)
+    return say("touching {m}", "au contact de {m}", m=centre.label)
+
+
+def who_is_caught(scene: Scene, title: Text, sure: Sequence[str], doubtful: Sequence[str]) -> Text:
+    lines = [(title, sure), (TOO_CLOSE_TO_CALL, doubtful)] if doubtful else [(title, sure)]
+    return joined(titled(heading, names_of(scene.named(ids))) + "." for heading, ids in lines)

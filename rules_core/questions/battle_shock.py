@@ -1,13 +1,11 @@
 """Which units must take a battle-shock test."""
 
 from rules_core.answer import Answer
-from rules_core.errors import RulesError
 from rules_core.rulebook.rule_set import BattleShockRule, RuleSet
 from rules_core.scene import Scene
 from rules_core.schema import Frozen
-from rules_core.state import Miniature, TableState
+from rules_core.state import Miniature, TableState, ids_of, survivors
 from rules_core.text import Text, joined, say
-from rules_core.validation import unknown
 
 # Wounds are not tracked, so the players mark a lone model that has lost enough of them.
 HALF_STRENGTH = "half-strength"
@@ -32,12 +30,12 @@ def battle_shock(state: TableState, rules: RuleSet, side: str | None = None) -> 
     """The units, of one side or of all, that must take a battle-shock test in their next Command phase."""
     scene, rule = Scene(state, rules), rules.battle_shock
     if rule is None:
-        raise RulesError("{rules} has no battle-shock", "{rules} n'a pas de test d'ébranlement", rules=rules.name)
-    if side is not None and side not in scene.sides:
-        raise unknown(say("side", "camp"), side, scene.sides)
+        raise rules.lacks(say("battle-shock", "test d'ébranlement"))
+    if side is not None:
+        scene.side(side)
     units: dict[str, list[Miniature]] = {}
     for host, models in scene.attached.items():
-        alive = {model.unit_id for model in models if model.status != "dead"}
+        alive = {model.unit_id for model in survivors(models)}
         parted = rule.leaders_split and (host not in alive or alive == {host})
         units |= {unit: scene.members[unit] for unit in sorted(alive)} if parted else {host: models}
     tests = [
@@ -45,7 +43,7 @@ def battle_shock(state: TableState, rules: RuleSet, side: str | None = None) -> 
         for unit, models in units.items()
         if side in (None, scene.units[unit].side) and (test := _test(scene, rule, unit, models))
     ]
-    tested = [scene.models[name] for test in tests for name in test.models]
+    tested = scene.named(name for test in tests for name in test.models)
     nobody = say("No unit tests for battle-shock.", "Aucune unité ne teste l'ébranlement.")
     return BattleShock(
         tests=tuple(tests),
@@ -55,7 +53,7 @@ def battle_shock(state: TableState, rules: RuleSet, side: str | None = None) -> 
 
 
 def _test(scene: Scene, rule: BattleShockRule, unit: str, models: list[Miniature]) -> ShockTest | None:
-    alive = [model for model in models if model.status != "dead"]
+    alive = survivors(models)
     if not any(model.on_table or rule.off_table for model in alive):
         return None
     if 2 * len(alive) < len(models) + rule.at_half:
@@ -69,11 +67,11 @@ def _test(scene: Scene, rule: BattleShockRule, unit: str, models: list[Miniature
     known = [model.leadership for model in alive if model.leadership]
     best = min(known) if len(known) == len(alive) else None
     needing = say(", needing {n}+", ", sur {n}+", n=best) if best else ""
-    name = scene.party_name(unit) if unit in scene.models else scene.unit_name(unit)
+    name = scene.unit_name(unit)
     return ShockTest(
         unit=unit,
         side=scene.units[unit].side,
-        models=tuple(model.id for model in alive),
+        models=ids_of(alive),
         starting_strength=len(models),
         leadership=best,
         reason=say("{u} tests ({why}){needing}.", "{u} teste ({why}){needing}.", u=name, why=why, needing=needing),

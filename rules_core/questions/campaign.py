@@ -16,18 +16,23 @@ def device_of(state: TableState) -> Objective | None:
     return next((objective for objective in left if objective.revealed == DEVICE), left[0] if len(left) == 1 else None)
 
 
+def destroyed_objectives(scene: Scene) -> tuple[int, int]:
+    """How many, and of how many. A state may leave out some that the mission has."""
+    listed_in_state = len(scene.state.objectives)
+    return listed_in_state - len(scene.objectives), max(listed_in_state, len(scene.rules.mission.objectives.at))
+
+
 def campaign_points(scene: Scene, winner: str) -> dict[str, int]:
     """All but the points for finding the device, which are given when it is found."""
     rule, mission = scene.rules.mission.campaign, scene.rules.mission
     if rule is None:
         return {}
     held = Counter(holding.holder for holding in holdings(scene)) if rule.each_held else Counter()
-    destroyed = sum(objective.destroyed for objective in scene.state.objectives)
-    intact = max(len(scene.state.objectives), len(mission.objectives.at)) - destroyed
+    destroyed, of = destroyed_objectives(scene)
     device = device_of(scene.state) if rule.near_device else None
     points = {}
     for side in scene.sides:
-        own = [model for model in scene.on_table if model.side == side]
+        own = scene.deployed(side)
         slain = [model for model in scene.state.models if model.status == "dead" and model.side not in (side, None)]
         total = rule.win * (winner == side) + rule.draw * (winner == "draw") + rule.each_held * held[side]
         total += rule.each_carried * sum(bool(model.carrying) for model in own)
@@ -38,7 +43,7 @@ def campaign_points(scene: Scene, winner: str) -> dict[str, int]:
             total += (
                 rule.each_destroyed * destroyed
                 if side == scene.side_with_role("attacker")
-                else rule.each_intact * intact
+                else rule.each_intact * (of - destroyed)
             )
         points[side] = total
     return points

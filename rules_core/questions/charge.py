@@ -1,13 +1,11 @@
 """What a charge needs, and its odds."""
 
-import math
-from collections import Counter
+import itertools
 from functools import cache
 
-from rules_core.answer import EPSILON_IN, Choice, Verdict, every
+from rules_core.answer import EPSILON_IN, Verdict, choices_of, every
 from rules_core.errors import RulesError
-from rules_core.geometry import gap_between
-from rules_core.paths.mover import Gait
+from rules_core.paths.mover import Gait, rounded_up
 from rules_core.paths.planner import Routed, RoutePlanner
 from rules_core.questions.allowance import allowance, gaits, may_be_offered_a_climb
 from rules_core.questions.approach import Approach
@@ -18,8 +16,8 @@ from rules_core.questions.moves import shortest, with_climb, within_allowance
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, margin_of
 from rules_core.schema import Waypoints
-from rules_core.state import Miniature, TableState
-from rules_core.text import Text, joined, length, measured, percent, say
+from rules_core.state import Miniature, TableState, ids_of
+from rules_core.text import Text, length, measured, percent, say
 
 Pair = tuple[Miniature, Miniature]
 
@@ -47,10 +45,8 @@ class Charge(Routed):
 @cache
 def chance_of(roll: int, dice: int = 2) -> float:
     """The exact chance of this total or more."""
-    ways = Counter({0: 1})
-    for _ in range(dice):
-        ways = sum((Counter({total + face: n for total, n in ways.items()}) for face in range(1, 7)), Counter())
-    return sum(n for total, n in ways.items() if total >= roll) / int(6**dice)
+    totals = [sum(faces) for faces in itertools.product(range(1, 7), repeat=dice)]
+    return sum(total >= roll for total in totals) / len(totals)
 
 
 def charge(state: TableState, rules: RuleSet, a: str, b: str, *, via: Waypoints = ()) -> Charge:
@@ -60,7 +56,7 @@ def charge(state: TableState, rules: RuleSet, a: str, b: str, *, via: Waypoints 
     """
     scene = Scene(state, rules)
     chargers, targets = scene.present(a), charge_targets(scene, b)
-    if {model.id for model in chargers} & {model.id for model in targets}:
+    if set(ids_of(chargers)) & set(ids_of(targets)):
         raise RulesError(
             "model {model!r} can't charge itself", "la figurine « {model} » ne peut pas se charger elle-même", model=a
         )
@@ -79,7 +75,7 @@ def _best_charge(
 ) -> Charge:
     """Pairs are tried nearest first, until none is left that could do better even in a straight line."""
     reach = engagement_reach(scene.rules)
-    gaps = [(gap_between(scene.base(a), scene.base(b)).inches - reach, a, b) for a in chargers for b in targets]
+    gaps = [(scene.gap(a, b).inches - reach, a, b) for a in chargers for b in targets]
     gaps.sort(key=lambda gap: gap[0])
     found: list[Charge] = []
     for tried, (least, charger, target) in enumerate(gaps):
@@ -99,13 +95,13 @@ def _judged_charge(planner: RoutePlanner, target: Miniature, nearest: Pair) -> C
     """The range for declaring it is measured between the `nearest` models of the two units."""
     scene, rules, charger = planner.scene, planner.scene.rules, planner.model
     approach = Approach(planner, target)
-    most = allowance(scene, charger, "charge")
+    most, apart = allowance(scene, charger, "charge"), scene.inches(*nearest)
     must_land = planner.gait.airborne or rules.charge.ends_within is not None or not rules.engagement.up
     routed = planner.to(approach.goal(), target.z if must_land else None, most)
     found = Charge(**dict(routed), charger=charger.id, target=target.id)
     scene.take_doubts()
     if found.inches is None:
-        if (apart := scene.inches(*nearest)) <= most + engagement_reach(rules) + margin_of(*nearest):
+        if apart <= most + engagement_reach(rules) + margin_of(*nearest):
             return found
         reason = say(
             "{a} is too far from {b} to charge: {gap} away.",
@@ -120,12 +116,12 @@ def _judged_charge(planner: RoutePlanner, target: Miniature, nearest: Pair) -> C
     # Taking to the air shortens the roll, and the target must be within what is left of it.
     penalty = rules.movement.flight.penalty if rules.movement.flight and found.airborne else 0
     margin = margin_of(charger, target) + found.margin
-    needed = max(found.inches, scene.inches(*nearest) + penalty if rules.charge.target_within_roll else 0)
-    possible = every([declared, within_allowance(scene, (charger, target), found.but(inches=needed), most, margin)])
+    needed = max(found.inches, apart + penalty if rules.charge.target_within_roll else 0)
+    possible = every([declared, within_allowance(scene, (charger, target), found, needed, most, margin)])
     names: dict[str, Text | str] = {"a": charger.label, "b": target.label, "cost": measured(found.inches, margin)}
     result = found.but(margin=margin, verdict=possible, doubts=scene.take_doubts(possible != "no"))
     if possible == "no":
-        limit, gap = (rules.charge.declare_within or 0, scene.inches(*nearest)) if declared == "no" else (most, needed)
+        limit, gap = (rules.charge.declare_within or 0, apart) if declared == "no" else (most, needed)
         reason = say(
             "{a} can't charge {b}: it is {gap}, and the most is {limit}.",
             "{a} ne peut pas charger {b} : il y a {gap}, pour {limit} au plus.",
@@ -155,14 +151,14 @@ def _with_odds(scene: Scene, found: Charge, pair: Pair, needed: float, names: di
     dice = scene.rules.charge.dice
 
     def roll_for(inches: float) -> int:
-        return max(dice, math.ceil(inches - scene.rules.charge.bonus - EPSILON_IN))
+        return max(dice, rounded_up(inches - scene.rules.charge.bonus))
 
     roll = min(roll_for(needed), 6 * dice)
     rolls = tuple(range(roll_for(needed - found.margin), min(roll_for(needed + found.margin), 6 * dice) + 1))
     if len(rolls) > 1:
         question = say("What does {a} need to charge {b}?", "Que faut-il à {a} pour charger {b} ?", **names)
-        choices = tuple(Choice(id=str(option), label=joined([f"{option}+"])) for option in rolls)
-        if ruled := scene.ruling(f"roll|{pair[0].id}|{pair[1].id}", pair, lambda: question, choices):
+        choices = choices_of({str(option): f"{option}+" for option in rolls})
+        if ruled := scene.ruling(f"roll|{pair[0].id}|{pair[1].id}", pair, question, choices):
             roll, rolls = int(ruled), (int(ruled),)
         found = found.but(doubts=(*found.doubts, *scene.take_doubts()))
     verdict: Verdict = "too_close" if len(rolls) > 1 else found.verdict
@@ -192,7 +188,7 @@ def _with_modifiers(found: Charge, rules: RuleSet, approach: Approach) -> Charge
     steps = found.steps if rules.charge.height_modifiers else ()
     diving = any(step.kind == "drop" and step.inches > 1 + EPSILON_IN for step in steps)
     climbing = any(step.kind == "climb" and step.test for step in steps)
-    supporting = bool(approach.helpers) and not approach.touches_target(found.path[-1][:2])
+    supporting = bool(approach.helpers) and approach.gap_from(found.path[-1][:2]).inches >= 0.01
     reason = found.reason
     if diving:
         reason += say(" Diving: +1 Strength.", " En plongée : +1 en Force.")

@@ -5,7 +5,7 @@ from rules_core.landmarks import garrisoned, landmark_of, marker_of
 from rules_core.questions.coherency import formation_of
 from rules_core.questions.move_limits import charge_forgone, unit_is_engaged
 from rules_core.scene import Scene, are_friends
-from rules_core.state import Miniature
+from rules_core.state import Miniature, ids_of
 from rules_core.text import Text, say
 
 
@@ -14,15 +14,13 @@ def charge_targets(scene: Scene, name: str) -> list[Miniature]:
     if name in scene.models or name in scene.members:
         building = garrisoned(scene, name)
         return [landmark_of(scene, building).but(side=scene.party(name)[0].side)] if building else scene.present(name)
-    supports = scene.state.objectives if scene.rules.mission.objectives.impassable else ()
+    supports = scene.objectives if scene.rules.mission.objectives.impassable else ()
     held = rule.armour if (rule := scene.rules.terrain.garrison) else {}
     found: list[Miniature] = [
-        *(marker_of(support) for support in supports if support.id == name and not support.destroyed),
+        *(marker_of(support) for support in supports if support.id == name),
         *(landmark_of(scene, piece) for piece in scene.terrain if piece.id == name and piece.kind in held),
     ]
-    if not found and any(
-        thing.id == name for things in (scene.state.objectives, scene.state.terrain) for thing in things
-    ):
+    if not found and name in ids_of(scene.state.objectives + scene.state.terrain):
         raise RulesError(
             "{name!r} is not something that can be charged", "« {name} » ne peut pas être chargé", name=name
         )

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Literal
 
 from rules_core.geometry import Geometry, drawn, farthest_gap, gap_between, gap_to, overhang, polygon
+from rules_core.landmarks import table_centre
 from rules_core.questions.layout import objective_problems, terrain_problems
 from rules_core.questions.placement import placement_problems
-from rules_core.questions.problems import Checked, Problem, excess, report
-from rules_core.questions.victory_points import table_centre
+from rules_core.questions.problems import Checked, Problem, fault, misplaced, report
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.scene import Scene, margin_of
+from rules_core.scene import Scene
 from rules_core.setting_up import default_sides, zone_of
 from rules_core.state import Miniature, Side, TableState
 from rules_core.text import length, say
@@ -33,7 +33,7 @@ def checks(
 
 def _armies(scene: Scene) -> Iterator[Problem]:
     for side in default_sides(scene.state, scene.rules):
-        if not any(model.side == side.id and model.status != "reserve" for model in scene.state.models):
+        if not any(model.status != "reserve" for model in scene.army(side.id)):
             reason = say(
                 "{s} has no models on the table.", "{s} n'a aucune figurine sur la table.", s=scene.side_name(side.id)
             )
@@ -43,19 +43,13 @@ def _armies(scene: Scene) -> Iterator[Problem]:
 def _deployment(scene: Scene) -> Iterator[Problem]:
     for side in default_sides(scene.state, scene.rules):
         zone = zone_of(side) if side.zones else None
-        for model in scene.on_table:
-            if model.side == side.id:
-                yield from itertools.islice(_out_of_zone(scene, side, zone, model), 1)
-                yield from placement_problems(scene, model)
+        for model in scene.deployed(side.id):
+            yield from itertools.islice(_out_of_zone(scene, side, zone, model), 1)
+            yield from placement_problems(scene, model)
         yield from _empty_zones(scene, side)
         yield from _reserves(scene, side)
-    for model in scene.on_table:
-        if model.side is None:
-            yield Problem(
-                check="deployment",
-                ids=(model.id,),
-                reason=say("{m} has no side.", "{m} n'a pas de camp.", m=model.label),
-            )
+    for model in scene.deployed(None):
+        yield fault("deployment", model, say("{m} has no side.", "{m} n'a pas de camp.", m=model.label))
 
 
 def _out_of_zone(scene: Scene, side: Side, zone: Geometry | None, model: Miniature) -> Iterator[Problem]:
@@ -81,12 +75,12 @@ def _out_of_zone(scene: Scene, side: Side, zone: Geometry | None, model: Miniatu
         faults.append(
             (overhang(zone, base), say("{m} is outside its zone", "{m} sort de sa zone", m=model.label), False)
         )
-    for inches, what, strict in sorted(faults, key=lambda fault: -fault[0]):
-        yield from excess("deployment", [model.id], inches, what, margin_of(model), base.drawn("fault"), strict=strict)
+    for inches, what, strict in sorted(faults, key=lambda each: -each[0]):
+        yield from misplaced(scene, "deployment", model, inches, what, strict=strict)
 
 
 def _empty_zones(scene: Scene, side: Side) -> Iterator[Problem]:
-    bases = [scene.base(model) for model in scene.on_table if model.side == side.id]
+    bases = [scene.base(model) for model in scene.deployed(side.id)]
     for zone in map(polygon, side.zones) if bases and scene.rules.mission.deployment.unit_in_each_zone else ():
         if all(gap_to(zone, base) > 0 for base in bases):
             reason = say(
@@ -99,7 +93,7 @@ def _empty_zones(scene: Scene, side: Side) -> Iterator[Problem]:
 
 def _reserves(scene: Scene, side: Side) -> Iterator[Problem]:
     rule, name = scene.rules.mission.deployment, scene.side_name(side.id)
-    team = [model for model in scene.state.models if model.side == side.id]
+    team = scene.army(side.id)
     held = [model for model in team if model.status == "reserve"]
 
     def problem(en: str, fr: str, **numbers: float) -> Problem:

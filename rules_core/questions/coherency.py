@@ -5,14 +5,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rules_core.answer import Ruled, Shape, Verdict, at_least, every, some
+from rules_core.answer import Ruled, Shape, Verdict, at_least, doubts_of, every, shapes_of, some, verdict_of
 from rules_core.geometry import line
-from rules_core.questions.control import distinct
 from rules_core.questions.engagement import connected_groups
 from rules_core.questions.formation_shape import BENEFITS, FormationShape, shape_of
 from rules_core.rulebook.rule_set import CoherencyRule, Formations, RuleSet
 from rules_core.scene import Scene
-from rules_core.state import Miniature, TableState
+from rules_core.state import Miniature, TableState, ids_of, names_of
 from rules_core.text import Text, joined, length, listed, say, verdict_word
 from rules_core.validation import unknown
 
@@ -33,26 +32,28 @@ def coherency(state: TableState, rules: RuleSet, group: str | None = None) -> Co
     """Whether a unit or a formation keeps together, and a formation's shape. With no group, the whole table."""
     scene = Scene(state, rules)
     formations = formations_of(scene)
+    if group is None:
+        return _whole_table(scene, formations)
     if group in formations:
-        return _formation(scene, group or "", formations[group or ""])
+        return _formation(scene, group, formations[group])
     if group in scene.members or group in scene.models:
-        unit = group if group in scene.members else scene.model(group or "", anywhere=True).unit_id
-        return _unit(scene, scene.host(unit))
-    if group is not None:
-        raise unknown(
-            say("unit or formation with models called", "unité ou formation"), group, [*formations, *scene.members]
-        )
+        return _unit(scene, scene.host(group if group in scene.members else scene.models[group].unit_id))
+    raise unknown(
+        say("unit or formation with models called", "unité ou formation"), group, [*formations, *scene.members]
+    )
 
+
+def _whole_table(scene: Scene, formations: dict[str, list[str]]) -> Coherency:
     parts = [_unit(scene, unit, brief=True) for unit, models in scene.attached.items() if len(models) > 1]
-    parts += [_formation(scene, name, units) for name, units in formations.items() if rules.formations]
+    parts += [_formation(scene, name, units) for name, units in formations.items() if scene.rules.formations]
     faulty = [part for part in parts if part.verdict != "yes"]
     return Coherency(
         verdict=every(part.verdict for part in parts),
         groups={name: verdict for part in parts for name, verdict in part.groups.items()},
         strays=tuple(stray for part in faulty for stray in part.strays),
         reason=joined(part.reason for part in faulty) if faulty else _IN_ORDER,
-        shapes=tuple(shape for part in faulty for shape in part.shapes),
-        doubts=distinct(doubt for part in faulty for doubt in part.doubts),
+        shapes=shapes_of(faulty),
+        doubts=doubts_of(faulty),
     )
 
 
@@ -77,7 +78,9 @@ def _unit(scene: Scene, unit: str, *, brief: bool = False) -> Coherency:
     """If `brief`, only what is wrong is drawn or explained."""
     rule, models = scene.rules.coherency, scene.together(unit)
     if rule is None or len(models) < 2:
-        reason = say("Yes: no coherency rule binds {u}.", "Oui : aucune règle de cohésion ne lie {u}.", u=unit)
+        reason = say(
+            "Yes: no coherency rule binds {u}.", "Oui : aucune règle de cohésion ne lie {u}.", u=scene.unit_name(unit)
+        )
         return Coherency(verdict="yes", groups={unit: "yes"}, reason=reason)
 
     needed = 2 if len(models) >= (rule.two_neighbours_from or math.inf) else 1
@@ -92,10 +95,7 @@ def _unit(scene: Scene, unit: str, *, brief: bool = False) -> Coherency:
     verdicts = {name: at_least(min(needed, len(models) - 1), found) for name, found in neighbours.items()}
     if rule.span is not None:
         for first, second in itertools.combinations(models, 2):
-            if (
-                math.hypot(first.x - second.x, first.y - second.y) + 2 * (first.sigma + second.sigma) > rule.span
-                or first.z != second.z
-            ):
+            if math.dist(first.xy, second.xy) + 2 * (first.sigma + second.sigma) > rule.span or first.z != second.z:
                 near = scene.within(first, second, rule.span, up=rule.up)
                 verdicts.update({m.id: every([verdicts[m.id], near]) for m in (first, second)})
     if rule.connected:
@@ -109,11 +109,11 @@ def _unit(scene: Scene, unit: str, *, brief: bool = False) -> Coherency:
     strays = [model for model in models if verdicts[model.id] == verdict != "yes"]
     shapes = [shape for model in strays for shape in scene.base(model).drawn("fault")]
     if not brief:
-        shapes += [_link(scene.models[a], scene.models[b]) for (a, b), link in links.items() if link == "yes"]
+        shapes += [line("link", (m.xy for m in scene.named(pair))) for pair, link in links.items() if link == "yes"]
     return Coherency(
         verdict=verdict,
         groups={unit: verdict},
-        strays=tuple(model.id for model in strays),
+        strays=ids_of(strays),
         reason=_unit_reason(scene.unit_name(unit), rule, needed, verdict, strays),
         shapes=tuple(shapes),
         doubts=scene.take_doubts(verdict == "too_close"),
@@ -134,23 +134,10 @@ def _close_pairs(scene: Scene, models: list[Miniature], inches: float) -> Iterat
 
 def _in_main_group(names: list[str], links: Links) -> dict[str, Verdict]:
     """Whether each is linked, at any remove, to the largest group."""
-
-    def groups(counting: tuple[Verdict, ...]) -> list[list[str]]:
-        neighbours: dict[str, list[str]] = {name: [] for name in names}
-        for (a, b), link in links.items():
-            if link in counting:
-                neighbours[a].append(b)
-                neighbours[b].append(a)
-        return connected_groups(neighbours)
-
-    largest = max(groups(("yes",)), key=len)
-    sure = set(largest)
-    possible = next(set(group) for group in groups(("yes", "too_close")) if sure <= set(group))
-    return {name: "yes" if name in sure else "too_close" if name in possible else "no" for name in names}
-
-
-def _link(a: Miniature, b: Miniature) -> Shape:
-    return line("link", ((a.x, a.y), (b.x, b.y)))
+    sure = max(connected_groups(names, (pair for pair, link in links.items() if link == "yes")), key=len)
+    groups = connected_groups(names, (pair for pair, link in links.items() if link != "no"))
+    possible = next(group for group in groups if sure <= group)
+    return {name: verdict_of(name in sure, name in possible) for name in names}
 
 
 def _unit_reason(unit: str, rule: CoherencyRule, needed: int, verdict: Verdict, strays: list[Miniature]) -> Text:
@@ -168,7 +155,7 @@ def _unit_reason(unit: str, rule: CoherencyRule, needed: int, verdict: Verdict, 
         verdict=verdict_word(verdict),
         u=unit,
         need=need,
-        who=listed(model.label for model in strays),
+        who=names_of(strays),
     )
 
 
@@ -187,7 +174,7 @@ def _formation(scene: Scene, name: str, units: list[str]) -> Coherency:
         pair = (min(a.unit_id, b.unit_id), max(a.unit_id, b.unit_id))
         if a.unit_id != b.unit_id and links.get(pair) != "yes":
             links[pair] = some([links.get(pair, "no"), scene.within(a, b, rule.gap)])
-            shapes[pair] = _link(a, b)
+            shapes[pair] = line("link", (a.xy, b.xy))
     if rule.connected:
         verdicts = _in_main_group(units, links)
     else:

@@ -1,24 +1,37 @@
 """Who holds each objective."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 import shapely
 
-from rules_core.answer import TOO_CLOSE, Answer, Choice, Doubt, Shape, Verdict, every, opposite, some
+from rules_core.answer import (
+    TOO_CLOSE,
+    Answer,
+    Doubt,
+    Shape,
+    Verdict,
+    choices_of,
+    distinct,
+    doubts_of,
+    every,
+    opposite,
+    shapes_of,
+    some,
+    verdict_of,
+)
 from rules_core.geometry import drawn
 from rules_core.landmarks import terrain_of
-from rules_core.regions import Part, cells_of_unit, grid, inside, unit_counts
+from rules_core.regions import Part, cells_of_unit, grid, in_terrain, unit_counts
 from rules_core.rulebook.mission import ControlRule
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
 from rules_core.schema import Frozen
 from rules_core.sight import look
-from rules_core.state import Miniature, Objective, TableState
+from rules_core.state import Miniature, Objective, TableState, ids_of
 from rules_core.tally import Tally, leads, sure_leader
 from rules_core.terrain import Terrain
-from rules_core.text import Text, joined, length, say
+from rules_core.text import Text, as_text, bracketed, joined, length, say, titled
 
 
 class Holding(Frozen):
@@ -48,13 +61,9 @@ def control(state: TableState, rules: RuleSet) -> Control:
         reason=joined(holding.reason for holding in found)
         if found
         else say("There are no objectives.", "Il n'y a aucun objectif."),
-        shapes=tuple(shape for holding in found for shape in holding.shapes),
-        doubts=distinct(doubt for holding in found for doubt in holding.doubts),
+        shapes=shapes_of(found),
+        doubts=doubts_of(found),
     )
-
-
-def distinct(doubts: Iterable[Doubt]) -> tuple[Doubt, ...]:
-    return tuple({doubt.key: doubt for doubt in doubts}.values())
 
 
 def holdings(scene: Scene) -> list[Holding]:
@@ -107,7 +116,7 @@ def _holding(scene: Scene, rule: ControlRule, objective: Objective) -> Holding:
         for models, verdict in weighed:
             if side and (weight := _weight(scene, rule, unit, models)):
                 tallies[side].add(weight, verdict)
-                counted += [model.id for model in models] if verdict == "yes" else []
+                counted += ids_of(models) if verdict == "yes" else ()
                 in_doubt |= verdict == "too_close"
         doubts += scene.take_doubts(in_doubt)
 
@@ -143,29 +152,23 @@ def _settled(scene: Scene, rule: ControlRule, objective: Objective) -> Holding |
 def _contests(scene: Scene, rule: ControlRule, unit: str, objective: Objective) -> Verdict:
     """Whether this is the objective that a unit contests. In range of several, its player picks one."""
     models = scene.standing(unit)
-    reached = [
-        other
-        for other, piece in ((o, terrain_of(scene, rule, o)) for o in scene.state.objectives if not o.destroyed)
+    reached = {
+        other.id: other.label
+        for other, piece in ((o, terrain_of(scene, rule, o)) for o in scene.objectives)
         if any(in_control_range(scene, rule, model, other, piece) != "no" for model in models)
-    ]
+    }
     if len(reached) < 2:
         return "yes"
     question = say("Which objective does {u} contest?", "Quel objectif {u} conteste-t-elle ?", u=scene.unit_name(unit))
-    choices = tuple(Choice(id=other.id, label=joined([other.label])) for other in reached)
-    chosen = scene.ruling(f"contests|{unit}", models, lambda: question, choices)
-    return "too_close" if chosen is None else "yes" if chosen == objective.id else "no"
+    chosen = scene.ruling(f"contests|{unit}", models, question, choices_of(reached))
+    return verdict_of(chosen == objective.id, chosen is None)
 
 
 def _units_near(
     scene: Scene, rule: ControlRule, objective: Objective, piece: Terrain | None
 ) -> dict[str, list[Miniature]]:
-    if piece:
-        x0, y0, x1, y1 = scene.footprint(piece).bounds
-        models = scene.around((x0 + x1) / 2, (y0 + y1) / 2, math.hypot(x1 - x0, y1 - y0) / 2)
-    else:
-        models = scene.near(objective, rule.within)
     units = defaultdict(list)
-    for model in models:
+    for model in scene.around_shape(scene.footprint(piece)) if piece else scene.near(objective, rule.within):
         units[model.unit_id].append(model)
     return units
 
@@ -176,7 +179,7 @@ def in_control_range(
     wholly = rule.counts == "wholly"
     if piece:
         part: Part = "wholly" if wholly else "centre" if rule.in_terrain == "centre" else "base"
-        return inside(scene, model, scene.footprint(piece), piece.label, part)
+        return in_terrain(scene, model, piece, part)
     verdict = scene.within(model, objective, rule.within, up=rule.up, wholly=wholly)
     return "no" if verdict != "no" and rule.visible and not look(scene, model, objective).visible else verdict
 
@@ -196,9 +199,7 @@ def unit_worth(scene: Scene, unit: str, non_scoring: float) -> float:
 def _claims(rule: ControlRule, tallies: Mapping[str, Tally]) -> dict[str, Verdict]:
     if rule.weight != "presence":
         return leads(tallies, rule.lead)
-    present: dict[str, Verdict] = {
-        side: "yes" if tally.least else "too_close" if tally.most else "no" for side, tally in tallies.items()
-    }
+    present = {side: verdict_of(tally.least, tally.most) for side, tally in tallies.items()}
     return {
         side: every([here, opposite(some(there for other, there in present.items() if other != side))])
         for side, here in present.items()
@@ -233,19 +234,18 @@ def _judged(
     if holder == TOO_CLOSE:
         who = say("too close to call", "trop juste pour trancher")
     else:
-        who = say("{s}", "{s}", s=scene.side_name(holder)) if holder else say("nobody", "personne")
+        who = as_text(scene.side_name(holder)) if holder else say("nobody", "personne")
     counts = [joined([scene.side_name(side), tally.text]) for side, tally in tallies.items() if tally.most]
     details = [joined([_MEASURES[rule.weight], joined(counts, ", ")])] if counts else []
     if counts and rule.lead > 1:
         details.append(say("a lead of {n} holds", "il faut {n} d'avance", n=rule.lead))
     details += [note] if note else []
-    why = joined([" (", joined(details, "; "), ")"], "") if details else ""
     return Holding(
         id=name,
         holder=holder,
         claims=claims,
         weights={side: tally.least for side, tally in tallies.items()},
-        reason=say("{o}: {who}{why}.", "{o} : {who}{why}.", o=label, who=who, why=why),
+        reason=titled(label, bracketed(who, details and joined(details, "; "))) + ".",
         doubts=distinct(doubts) if holder == TOO_CLOSE else (),
     )
 

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from rules_core.answer import EPSILON_IN, Ruled, Verdict, every, opposite, some
+from rules_core.answer import EPSILON_IN, Ruled, Verdict, every, opposite, some, verdict_of
 from rules_core.errors import RulesError
 from rules_core.geometry import drawn, line
 from rules_core.landmarks import shooters_called
 from rules_core.questions.cover_sources import CoverSources, Grant
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, is_down
-from rules_core.state import Miniature, TableState
+from rules_core.state import Miniature, TableState, ids_of
 from rules_core.terrain import Terrain
 from rules_core.text import Text, joined, listed, percent, say
 from rules_core.walls import STOREY_IN
@@ -53,8 +53,9 @@ class LineOfFire:
         self.grants = self.sources.grants(self.shooter, self.target)
         self.sure = [grant for grant in self.grants if grant.verdict == "yes"]
         self.pieces: list[Terrain] = list({grant.piece.id: grant.piece for grant in self.sure}.values())
+        self.hiding = "hidden" in self.target.markers
         self.lies_low = is_down(self.target) and self.rules.downed.open_save is not None
-        self.save = min((self._save(grant) for grant in (None, *self.sure)), default=NO_SAVE)
+        self.save = min(self._save(grant) for grant in (None, *self.sure))
         self.covered = bool(self.sure) or self.lies_low
 
     def _save(self, grant: Grant | None) -> int:
@@ -69,11 +70,7 @@ class LineOfFire:
         doubtful = [grant for grant in self.grants if grant.verdict == "too_close"]
         if any(not self.covered or self._save(grant) < self.save for grant in doubtful):
             return "too_close"
-        return "yes" if self.covered else "no"
-
-    @cached_property
-    def hiding(self) -> bool:
-        return "hidden" in self.target.markers
+        return verdict_of(self.covered)
 
     @cached_property
     def concealed(self) -> Verdict:
@@ -86,7 +83,7 @@ class LineOfFire:
 
     @cached_property
     def may_target(self) -> Verdict:
-        seen: Verdict = "too_close" if self.view.too_close else "yes" if self.view.visible else "no"
+        seen = "too_close" if self.view.too_close else verdict_of(self.view.visible)
         return "no" if self.hiding else every([seen, opposite(self.concealed)])
 
     @property
@@ -96,7 +93,7 @@ class LineOfFire:
     @property
     def rank(self) -> tuple[bool, bool, bool, int, float, float]:
         """The shooter's best shot is the least."""
-        apart = math.hypot(self.shooter.x - self.target.x, self.shooter.y - self.target.y)
+        apart = math.dist(self.shooter.xy, self.target.xy)
         return not self.valid, self.may_target != "yes", self.covered, -self.save, self.view.hidden_share, apart
 
     @property
@@ -108,11 +105,8 @@ class LineOfFire:
 
     @cached_property
     def plunging(self) -> bool:
-        above, rule, unit = (
-            self.rules.terrain.sight.plunging_above,
-            self.rules.terrain.sight.plunging,
-            self.sources.unit,
-        )
+        sight, unit = self.rules.terrain.sight, self.sources.unit
+        above, rule = sight.plunging_above, sight.plunging
         if above is None or any(model.has_any(rule.never) for model in (self.shooter, *unit)):
             return False
         grounded = [model.z < STOREY_IN / 2 for model in unit]
@@ -127,8 +121,8 @@ def cover(state: TableState, rules: RuleSet, shooter: str, target: str) -> Cover
     """Whether a shooter sees a target and may pick it, and the target's cover. Either may be a model or a unit."""
     scene = Scene(state, rules)
     targets = scene.present(target)
-    shooters = shooters_called(scene, shooter, (targets[0].x, targets[0].y))
-    if {model.id for model in shooters} & {model.id for model in targets}:
+    shooters = shooters_called(scene, shooter, targets[0].xy)
+    if set(ids_of(shooters)) & set(ids_of(targets)):
         raise RulesError(
             "model {model!r} can't be its own target",
             "la figurine « {model} » ne peut pas se prendre pour cible",
@@ -145,7 +139,7 @@ def cover(state: TableState, rules: RuleSet, shooter: str, target: str) -> Cover
         cover=best.covered,
         save=best.save if best.save < NO_SAVE else None,
         gone_to_ground_save=best.gone_to_ground_save,
-        terrain=tuple(piece.id for piece in best.pieces),
+        terrain=ids_of(best.pieces),
         hidden_share=best.view.hidden_share,
         plunging_fire=best.plunging,
         estimate=best.view.estimate,
@@ -156,7 +150,7 @@ def cover(state: TableState, rules: RuleSet, shooter: str, target: str) -> Cover
         covered=tuple(model.id for model in targets if model.id in seen - exposed),
         reason=joined([_sight_text(best), *_cover_texts(best), *_remarks(best)]),
         shapes=(
-            *(line("sight", ((s.shooter.x, s.shooter.y), (s.target.x, s.target.y))) for s in _drawn_shots(best, valid)),
+            *(line("sight", (s.shooter.xy, s.target.xy)) for s in _drawn_shots(best, valid)),
             *(shape for piece in best.pieces for shape in drawn("zone", scene.footprint(piece))),
         ),
         doubts=scene.take_doubts("too_close" in (best.verdict, best.may_target)),

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import shapely
 
-from rules_core.answer import Verdict, at_least, at_most, every, opposite, some
+from rules_core.answer import Verdict, at_least, every, opposite, some, verdict_of
 from rules_core.geometry import gap_to
-from rules_core.regions import inside
+from rules_core.regions import in_terrain, is_near
 from rules_core.rulebook.terrain import CoverRule, Situation
-from rules_core.scene import Scene, margin_of
+from rules_core.scene import Scene
 from rules_core.sight import Visibility, look
 from rules_core.state import Miniature
 from rules_core.terrain import Terrain
-from rules_core.text import length, say
+from rules_core.text import say
 
 
 class Grant(NamedTuple):
@@ -36,8 +36,8 @@ class CoverSources:
         self._unit_has_cover = cache(self._all_covered)
         # Only what lies among the two units can matter.
         bases = [scene.base(model).grown(2 * model.sigma + 0.05, quarter_steps=4) for model in self.models.values()]
-        self._pieces = scene.terrain_touching(shapely.GeometryCollection(bases).convex_hull)
-        self._rules = [(piece, rule) for piece in self._pieces for rule in self._rules_for(piece)]
+        self._pieces = {p.id: p for p in scene.terrain_touching(shapely.GeometryCollection(bases).convex_hull)}
+        self._rules = [(piece, rule) for piece in self._pieces.values() for rule in self._rules_for(piece)]
 
     def grants(self, shooter: Miniature, target: Miniature) -> list[Grant]:
         allowed = [self._unit_has_cover(shooter.id)] if self.rules.every_model else []
@@ -87,23 +87,20 @@ class CoverSources:
         return some(verdicts)
 
     def _situated(self, situation: Situation, piece_id: str, shooter_id: str, model_id: str) -> Verdict:
-        piece, model = self.scene.piece(piece_id), self.models[model_id]
-        footprint = self.scene.footprint(piece)
+        piece, model = self._pieces[piece_id], self.models[model_id]
         if situation in ("inside", "wholly-inside"):
-            return inside(
-                self.scene, model, footprint, piece.label, self.rules.inside if situation == "inside" else "wholly"
-            )
-        shooter = self.models[shooter_id]
+            return in_terrain(self.scene, model, piece, self.rules.inside if situation == "inside" else "wholly")
+        shooter, footprint = self.models[shooter_id], self.scene.footprint(piece)
         if situation == "partly-hidden":
             return self._is_partly_hidden(piece, shooter, model)
         on_it = situation == "behind" and any(shapely.intersects_xy(footprint, m.x, m.y) for m in (shooter, model))
-        crossed = footprint.intersects(shapely.LineString([(shooter.x, shooter.y), (model.x, model.y)]))
-        return "yes" if crossed and not on_it else "no"
+        crossed = footprint.intersects(shapely.LineString([shooter.xy, model.xy]))
+        return verdict_of(crossed and not on_it)
 
     def _is_partly_hidden(self, piece: Terrain, shooter: Miniature, model: Miniature) -> Verdict:
         view = self.view(shooter.id, model.id)
         if piece.id in view.hidden_by or piece.id not in view.perhaps_hidden_by:
-            return "yes" if piece.id in view.hidden_by else "no"
+            return verdict_of(piece.id in view.hidden_by)
         question = say(
             "Does {t} hide part of {m} from {s}?",
             "{t} cache-t-il en partie {m} à {s} ?",
@@ -112,18 +109,11 @@ class CoverSources:
             s=shooter.label,
         )
         return self.scene.judge(
-            "too_close", f"partly-hidden|{piece.id}|{shooter.id}|{model.id}", (shooter, model), lambda: question
+            "too_close", f"partly-hidden|{piece.id}|{shooter.id}|{model.id}", (shooter, model), question
         )
 
     def _is_near(self, piece: Terrain, model: Miniature, limit: float | None) -> Verdict:
         if limit is None:
             return "yes"
-        verdict = at_most(gap_to(self.scene.footprint(piece), self.scene.base(model)), limit, margin_of(model))
-        question = say(
-            "Is {m} within {r} of {t}?",
-            "{m} est-il à {r} ou moins de {t} ?",
-            m=model.label,
-            r=length(limit),
-            t=piece.label,
-        )
-        return self.scene.judge(verdict, f"near|{limit:g}|{piece.id}|{model.id}", (model,), lambda: question)
+        gap = gap_to(self.scene.footprint(piece), self.scene.base(model))
+        return is_near(self.scene, model, gap, limit, piece.id, piece.label)

@@ -2,18 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import shapely
 
-from rules_core.answer import Answer, Verdict, at_most
-from rules_core.geometry import gap_between, line
+from rules_core.answer import Answer, Verdict, at_most, some
+from rules_core.geometry import line
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, are_enemies, are_friends, is_down, margin_of
 from rules_core.schema import Frozen
 from rules_core.sight import look
-from rules_core.state import Miniature, TableState
-from rules_core.text import Text, joined, listed, say
+from rules_core.state import Miniature, TableState, names_of
+from rules_core.text import TOO_CLOSE_TO_CALL, Text, joined, listed, say, titled
 from rules_core.walls import body
 
 
@@ -35,12 +35,11 @@ def touching(scene: Scene, a: Miniature, b: Miniature) -> Verdict:
     """Base contact. No camera can show a gap to be nil, so one that is within half its margin of nil counts."""
     if abs(a.z - b.z) >= max(scene.rules.movement.free_under, 0.5):
         return "no"
-    gap, margin = gap_between(scene.base(a), scene.base(b)).inches, margin_of(a, b)
-    verdict = at_most(gap, scene.rules.engagement.contact + 0.75 * margin, 0.25 * margin)
-    key = f"touching|{'|'.join(sorted((a.id, b.id)))}"
-    return scene.judge(
-        verdict, key, (a, b), lambda: say("Does {a} touch {b}?", "{a} touche-t-il {b} ?", a=a.label, b=b.label)
-    )
+    gap, margin = scene.gap(a, b).inches, margin_of(a, b)
+    if (verdict := at_most(gap, scene.rules.engagement.contact + 0.75 * margin, 0.25 * margin)) != "too_close":
+        return verdict
+    question = say("Does {a} touch {b}?", "{a} touche-t-il {b} ?", a=a.label, b=b.label)
+    return scene.judge(verdict, f"touching|{'|'.join(sorted((a.id, b.id)))}", (a, b), question)
 
 
 def engaged(scene: Scene, a: Miniature, b: Miniature) -> Verdict:
@@ -66,8 +65,12 @@ def foes_of(scene: Scene, model: Miniature) -> dict[str, Verdict]:
     return {enemy.id: verdict for enemy in near if (verdict := engaged(scene, model, enemy)) != "no"}
 
 
+def is_engaged(scene: Scene, model: Miniature) -> Verdict:
+    return some(foes_of(scene, model).values())
+
+
 def _across_a_barricade(scene: Scene, a: Miniature, b: Miniature) -> bool:
-    between = shapely.LineString([(a.x, a.y), (b.x, b.y)])
+    between = shapely.LineString([a.xy, b.xy])
     return any(piece.kind == "barricade" and body(piece).intersects(between) for piece in scene.terrain)
 
 
@@ -81,45 +84,33 @@ def melee(state: TableState, rules: RuleSet) -> Melee:
                 targets[model.id].append(other.id)
                 targets[other.id].append(model.id)
 
-    links = {name: list(enemies) for name, enemies in targets.items()}
+    links = [(name, enemy) for name, enemies in targets.items() for enemy in enemies if name < enemy]
     supporting: dict[str, list[str]] = defaultdict(list)
     for name in targets if rules.melee.supporting else ():
         fighter = scene.models[name]
         for friend in scene.near(fighter, rules.engagement.contact):
             if are_friends(fighter, friend) and touching(scene, fighter, friend) == "yes" and friend.id not in targets:
                 supporting[friend.id] += targets[name]
-                links[name].append(friend.id)
-                links.setdefault(friend.id, []).append(name)
+                links.append((name, friend.id))
 
-    fights = tuple(_fight(scene, group, targets, supporting) for group in connected_groups(links))
+    fights = tuple(_fight(scene, sorted(group), targets, supporting) for group in connected_groups(targets, links))
     reason = joined(fight.reason for fight in fights) if fights else say("Nobody is engaged.", "Personne n'est engagé.")
     doubts = scene.take_doubts()
     if doubts:
-        reason += say(" Too close to call: ", " Trop juste pour trancher : ") + joined(
-            doubt.question for doubt in doubts
-        )
-    pairs = [(scene.models[a], scene.models[b]) for a, others in links.items() for b in others if a < b]
-    return Melee(
-        fights=fights,
-        reason=reason,
-        shapes=tuple(line("link", ((a.x, a.y), (b.x, b.y))) for a, b in pairs),
-        doubts=doubts,
-    )
+        reason = joined([reason, titled(TOO_CLOSE_TO_CALL, joined(doubt.question for doubt in doubts))])
+    shapes = tuple(line("link", (model.xy for model in scene.named(sorted(link)))) for link in links)
+    return Melee(fights=fights, reason=reason, shapes=shapes, doubts=doubts)
 
 
-def connected_groups(links: Mapping[str, Iterable[str]]) -> list[list[str]]:
-    groups, seen = [], set()
-    for first in links:
-        if first in seen:
-            continue
-        group = [first]
-        seen.add(first)
-        for name in group:
-            fresh = [other for other in dict.fromkeys(links[name]) if other not in seen]
-            seen.update(fresh)
-            group += fresh
-        groups.append(group)
-    return groups
+def connected_groups(names: Iterable[str], links: Iterable[tuple[str, str]]) -> list[set[str]]:
+    """The groups that the links make, in the order of the first of `names` that each has."""
+    group_of = {name: {name} for name in names}
+    for link in links:
+        smaller, larger = sorted((group_of.setdefault(name, {name}) for name in link), key=len)
+        if smaller is not larger:
+            larger |= smaller
+            group_of.update(dict.fromkeys(smaller, larger))
+    return list({id(group): group for group in group_of.values()}.values())
 
 
 def _attacked(scene: Scene, name: str, enemies: list[str]) -> tuple[str, ...]:
@@ -131,8 +122,8 @@ def _attacked(scene: Scene, name: str, enemies: list[str]) -> tuple[str, ...]:
 def _fight(scene: Scene, group: list[str], targets: dict[str, list[str]], supporting: dict[str, list[str]]) -> Fight:
     rule = scene.rules.melee
     teams: dict[str, list[Miniature]] = defaultdict(list)
-    for name in sorted(group):
-        teams[scene.models[name].side or ""].append(scene.models[name])
+    for model in scene.named(group):
+        teams[model.side or ""].append(model)
     bonus, parts = {}, []
     for side, team in teams.items():
         earned = [
@@ -142,9 +133,9 @@ def _fight(scene: Scene, group: list[str], targets: dict[str, list[str]], suppor
             earned.append(say("numbers", "le surnombre"))
         bonus[side] = len(earned)
         extra = say(" (+{n} for {why})", " (+{n} pour {why})", n=len(earned), why=listed(earned)) if earned else ""
-        parts.append(joined([listed(model.label for model in team), extra], ""))
+        parts.append(names_of(team) + extra)
     return Fight(
-        models=tuple(sorted(group)),
+        models=tuple(group),
         targets={name: _attacked(scene, name, targets[name]) for name in group if name in targets},
         supporting={name: _attacked(scene, name, supporting[name]) for name in group if name in supporting},
         bonus=bonus,

@@ -9,7 +9,7 @@ from rules_core.answer import EPSILON_IN
 from rules_core.geometry import Array
 from rules_core.rulebook.rule_set import Formations
 from rules_core.scene import Scene
-from rules_core.setting_up import zone_of
+from rules_core.setting_up import zones_of
 from rules_core.text import say
 
 FormationShape = Literal["column", "line", "wedge"]
@@ -25,7 +25,7 @@ BENEFITS = {
 
 
 def shape_of(scene: Scene, rule: Formations, units: list[str]) -> FormationShape | None:
-    centres = np.array([np.mean([(model.x, model.y) for model in scene.standing(unit)], axis=0) for unit in units])
+    centres = np.array([np.mean([model.xy for model in scene.standing(unit)], axis=0) for unit in units])
     ahead = _towards_enemy(scene, rule, scene.units[units[0]].side, centres.mean(axis=0))
     if ahead is None:
         return None
@@ -42,9 +42,9 @@ def shape_of(scene: Scene, rule: Formations, units: list[str]) -> FormationShape
 
 
 def _towards_enemy(scene: Scene, rule: Formations, side: str | None, centre: Array) -> float | None:
-    zones = {known.id: np.array(zone_of(known).centroid.coords[0]) for known in scene.state.sides if known.zones}
+    zones = {name: np.array(zone.centroid.coords[0]) for name, zone in zones_of(scene.state.sides).items()}
     theirs = [middle for name, middle in zones.items() if name != side]
-    enemies = [(model.x, model.y) for model in scene.on_table if model.side not in (side, None)]
+    enemies = [model.xy for model in scene.on_table if model.side not in (side, None)]
     if theirs and (rule.enemy_is == "zone" or not enemies):
         dx, dy = np.mean(theirs, axis=0) - zones.get(side or "", centre)
     elif enemies:

@@ -1,11 +1,10 @@
 """Who holds a building, and whether they may."""
 
-from rules_core.errors import RulesError
 from rules_core.questions.problems import Checked, Problem, report
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
-from rules_core.state import TableState
-from rules_core.text import listed, say
+from rules_core.state import TableState, ids_of, names_of
+from rules_core.text import say
 
 
 class Garrison(Checked):
@@ -19,12 +18,8 @@ def garrison(state: TableState, rules: RuleSet, terrain: str) -> Garrison:
     scene = Scene(state, rules)
     piece, rule = scene.piece(terrain), rules.terrain.garrison
     if rule is None:
-        raise RulesError(
-            "{rules} has no rule for holding buildings",
-            "{rules} n'a pas de règle pour occuper les bâtiments",
-            rules=rules.name,
-        )
-    models = [model for model in state.models if model.status == "embarked" and model.inside == piece.id]
+        raise rules.lacks(say("rule for holding buildings", "règle pour occuper les bâtiments"))
+    models = scene.occupants(piece)
     faults = []
     least, most = rule.armour.get(piece.kind, (None, None))
     if least is None or most is None or piece.destroyed:
@@ -39,17 +34,17 @@ def garrison(state: TableState, rules: RuleSet, terrain: str) -> Garrison:
                 b=most,
             )
         )
-    if barred := [model.label for model in models if rule.keyword not in model.keywords]:
+    if barred := [model for model in models if rule.keyword not in model.keywords]:
         faults.append(
             say(
                 "Only {k} may enter, not {who}.",
                 "Seul le type {k} peut entrer, pas {who}.",
                 k=rule.keyword,
-                who=listed(barred),
+                who=names_of(barred),
             )
         )
-    if bulky := [model.label for model in models if model.has_any(rule.never_enter) and model.label not in barred]:
-        faults.append(say("{who} may not enter a building.", "{who} : interdit dans un bâtiment.", who=listed(bulky)))
+    if bulky := [model for model in models if rule.keyword in model.keywords and model.has_any(rule.never_enter)]:
+        faults.append(say("{who} may not enter a building.", "{who} : interdit dans un bâtiment.", who=names_of(bulky)))
     if (
         len({scene.host(m.unit_id) for m in models if rule.joiners not in m.keywords}) > 1
         or len({m.side for m in models}) > 1
@@ -60,9 +55,9 @@ def garrison(state: TableState, rules: RuleSet, terrain: str) -> Garrison:
             )
         )
     firers = None if piece.fire_points is None else min(len(models), piece.fire_points * rule.firers_per_point)
-    summary = say("Inside {t}: {who}.", "Dans {t} : {who}.", t=piece.label, who=listed(model.label for model in models))
+    summary = say("Inside {t}: {who}.", "Dans {t} : {who}.", t=piece.label, who=names_of(models))
     if firers is not None:
         summary += say(" {n} may fire.", " {n} peuvent tirer.", n=firers)
     found = report((Problem(check="garrison", ids=(piece.id,), reason=fault) for fault in faults), summary)
     armour = piece.armour or (least if least == most else None)
-    return Garrison(**dict(found), models=tuple(model.id for model in models), armour=armour, firers=firers)
+    return Garrison(**dict(found), models=ids_of(models), armour=armour, firers=firers)

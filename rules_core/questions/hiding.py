@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-from rules_core.answer import Ruled, Verdict, opposite
-from rules_core.errors import RulesError
+from rules_core.answer import Ruled, Verdict, opposite, verdict_of
 from rules_core.geometry import line
 from rules_core.obscuring import concealed
 from rules_core.rulebook.rule_set import HidingRule, RuleSet
-from rules_core.scene import Scene, are_enemies, margin_of
+from rules_core.scene import Scene, margin_of
 from rules_core.sight import look
-from rules_core.state import Miniature, TableState
-from rules_core.text import Text, length, listed, measured, percent, say, verdict_word
+from rules_core.state import Miniature, TableState, names_of
+from rules_core.text import Text, length, measured, percent, say, titled, verdict_word
 
 # With measured positions and a cylinder for a model, a share this near the limit is for the players to look at.
 SHARE_MARGIN = 0.1
@@ -32,15 +31,15 @@ def hide(state: TableState, rules: RuleSet, model: str) -> Hiding:
     if rule is None and (concealment := rules.terrain.sight.concealment):
         return _hidden_from_afar(scene, hider, concealment.beyond)
     if rule is None:
-        raise RulesError("{rules} has no rule for hiding", "{rules} n'a pas de règle pour se cacher", rules=rules.name)
+        raise rules.lacks(say("rule for hiding", "règle pour se cacher"))
     area = scene.base(hider).drawn("area", rule.clear_within)
     doubtful = None
     for verdict, member, enemy, why in _threats(scene, rule, scene.standing(hider.unit_id)):
         found = Hiding(
             verdict=verdict,
             enemy=enemy.id,
-            reason=say("{verdict}: {why}.", "{verdict} : {why}.", verdict=verdict_word(verdict), why=why),
-            shapes=(*area, line("sight", ((enemy.x, enemy.y), (member.x, member.y)))),
+            reason=titled(verdict_word(verdict), why) + ".",
+            shapes=(*area, line("sight", (enemy.xy, member.xy))),
         )
         if verdict == "no":
             return found
@@ -69,7 +68,7 @@ def _hidden_from_afar(scene: Scene, hider: Miniature, beyond: float) -> Hiding:
         verdict=verdict_word(verdict),
         m=hider.label,
         r=length(beyond),
-        who=listed(enemy.label for enemy in finders),
+        who=names_of(finders),
     )
     shapes = scene.base(hider).drawn("area", beyond)
     return Hiding(
@@ -81,7 +80,7 @@ def _threats(
     scene: Scene, rule: HidingRule, squad: list[Miniature]
 ) -> Iterator[tuple[Verdict, Miniature, Miniature, Text]]:
     """Each enemy that does or may find a member: the near ones first, since they are quicker to tell."""
-    pairs = [(member, enemy) for member in squad for enemy in scene.on_table if are_enemies(member, enemy)]
+    pairs = [(member, enemy) for member in squad for enemy in scene.enemies_of(member)]
     for member, enemy in pairs:
         if (verdict := opposite(scene.within(member, enemy, rule.clear_within))) != "yes":
             gap = measured(scene.inches(member, enemy), margin_of(member, enemy), against=rule.clear_within)
@@ -104,15 +103,11 @@ def _concealed(scene: Scene, rule: HidingRule, member: Miniature, enemy: Miniatu
     view = look(scene, enemy, member, past_models=True)
     margin = SHARE_MARGIN if margin_of(member, enemy) else 0
     names: dict[str, Text | str] = {"m": member.label, "e": enemy.label, "needed": percent(rule.share)}
-    verdict: Verdict = "too_close"
-    if view.hidden_share - margin >= rule.share:
-        verdict = "yes"
-    elif view.most_hidden_share + margin < rule.share:
-        verdict = "no"
+    verdict = verdict_of(view.hidden_share - margin >= rule.share, view.most_hidden_share + margin >= rule.share)
     question = say(
         "Is {m} at least {needed} hidden from {e}?", "{m} est-il masqué à {needed} au moins pour {e} ?", **names
     )
-    verdict = scene.judge(verdict, f"hidden|{member.id}|{enemy.id}", (member, enemy), lambda: question)
+    verdict = scene.judge(verdict, f"hidden|{member.id}|{enemy.id}", (member, enemy), question)
     if view.most_hidden_share > view.hidden_share and verdict == "too_close":
         return verdict, say(
             "{m} stands among terrain, so look from {e}", "{m} est au milieu du décor : regardez depuis {e}", **names

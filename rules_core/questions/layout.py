@@ -9,7 +9,7 @@ import shapely
 
 from rules_core.geometry import Geometry, bearing, drawn, line, norm, overhang, polygon, segments, stepped
 from rules_core.landmarks import terrain_of
-from rules_core.questions.problems import CheckName, Problem, excess
+from rules_core.questions.problems import CheckName, Problem, excess, misplaced, too_near
 from rules_core.scene import Scene, margin_of
 from rules_core.setting_up import default_sides, zone_of
 from rules_core.state import Objective
@@ -36,7 +36,7 @@ def objective_problems(scene: Scene) -> Iterator[Problem]:
         building = terrain_of(scene, scene.rules.mission.control, objective) if rule.building_sides else None
         base = scene.base(objective)
         shapes[objective.id] = (scene.footprint(building), 0) if building else (base.core, base.padding)
-        yield from _off_the_table(scene, "objectives", objective, shapely.Point(objective.x, objective.y))
+        yield from _off_the_table(scene, "objectives", objective, shapely.Point(objective.xy))
         yield from _building(scene, objective, building)
         yield from _in_defender_zone(scene, objective)
         (x0, y0, x1, y1), radius = shapes[objective.id][0].bounds, shapes[objective.id][1]
@@ -48,24 +48,11 @@ def objective_problems(scene: Scene) -> Iterator[Problem]:
                 o=objective.label,
                 r=length(rule.from_edge),
             )
-            yield from excess(
-                "objectives",
-                [objective.id],
-                rule.from_edge - room,
-                what,
-                margin_of(objective),
-                base.drawn("fault", 0.5),
-            )
+            yield from misplaced(scene, "objectives", objective, rule.from_edge - room, what)
     for a, b in itertools.combinations(objectives, 2) if rule.spacing else ():
         (first, first_radius), (second, second_radius) = shapes[a.id], shapes[b.id]
         gap = first.distance(second) - first_radius - second_radius
-        what = say(
-            "{a} is inside {r} of {b}",
-            "{a} empiète sur les {r} autour de {b}",
-            a=a.label,
-            b=b.label,
-            r=length(rule.spacing),
-        )
+        what = too_near(a, rule.spacing, b)
         link = line("fault", shapely.shortest_line(first, second).coords)
         yield from excess("objectives", [a.id, b.id], rule.spacing - gap, what, margin_of(a, b), [link])
 
@@ -90,16 +77,8 @@ def _building(scene: Scene, objective: Objective, building: Terrain | None) -> I
 def _in_defender_zone(scene: Scene, objective: Objective) -> Iterator[Problem]:
     for side in default_sides(scene.state, scene.rules) if scene.rules.mission.objectives.in_defender_zone else ():
         if side.role == "defender" and side.zones:
-            base = scene.base(objective)
             what = say("{o} is outside the defender's zone", "{o} sort de la zone du défenseur", o=objective.label)
-            yield from excess(
-                "objectives",
-                [objective.id],
-                overhang(zone_of(side), base),
-                what,
-                margin_of(objective),
-                base.drawn("fault", 0.5),
-            )
+            yield from misplaced(scene, "objectives", objective, overhang(zone_of(side), scene.base(objective)), what)
 
 
 def terrain_problems(scene: Scene) -> Iterator[Problem]:
@@ -121,8 +100,7 @@ def floor_problems(piece: Terrain) -> Iterator[Problem]:
 
 def _off_the_table(scene: Scene, check: CheckName, thing: Terrain | Objective, shape: Geometry) -> Iterator[Problem]:
     """A piece may hang over the edge, so long as its middle is on the table."""
-    table = shapely.box(0, 0, scene.state.table.width, scene.state.table.depth)
-    if (inches := table.distance(shape.centroid)) > TRACING_SLACK_IN:
+    if (inches := scene.table_top.distance(shape.centroid)) > TRACING_SLACK_IN:
         what = say("{t} is off the table", "{t} est hors de la table", t=thing.label)
         yield from excess(check, [thing.id], inches, what)
 
@@ -139,20 +117,8 @@ def _spacing(scene: Scene) -> Iterator[Problem]:
     for a, b in itertools.combinations(scene.terrain, 2):
         first, second = scene.footprint(a), scene.footprint(b)
         if (gap := first.distance(second)) < rule.gap:
-            what = say(
-                "{a} is inside {r} of {b}",
-                "{a} empiète sur les {r} autour de {b}",
-                a=a.label,
-                b=b.label,
-                r=length(rule.gap),
-            )
-            yield from excess(
-                "terrain",
-                [a.id, b.id],
-                rule.gap - gap,
-                what,
-                shapes=[line("fault", shapely.shortest_line(first, second).coords)],
-            )
+            link = line("fault", shapely.shortest_line(first, second).coords)
+            yield from excess("terrain", [a.id, b.id], rule.gap - gap, too_near(a, rule.gap, b), shapes=[link])
     for piece in scene.terrain:
         footprint = scene.footprint(piece)
         others = [scene.footprint(other) for other in scene.terrain if other is not piece]

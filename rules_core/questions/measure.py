@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from rules_core.answer import Answer, Ruled, Shape, Verdict, at_most, some
-from rules_core.geometry import drawn, farthest_gap, gap_between, line
+from rules_core.answer import Answer, Ruled, Shape, Verdict, at_most, some, sure_and_doubtful
+from rules_core.geometry import drawn, farthest_gap, line
 from rules_core.landmarks import things_called
 from rules_core.regions import models_needed, unit_counts
 from rules_core.rulebook.mission import Counts
@@ -17,7 +17,7 @@ from rules_core.scene import Landmark, Scene, margin_of, rise_between
 from rules_core.schema import Inches, Share
 from rules_core.state import TableState, Thing
 from rules_core.text import length, measured, say, verdict_word
-from rules_core.validation import in_range
+from rules_core.validation import checked_inches, in_range
 
 A = TypeVar("A", bound=Thing)
 B = TypeVar("B", bound=Thing)
@@ -71,7 +71,7 @@ def within(
     """
     scene = Scene(state, rules)
     things, targets = things_called(scene, a), things_called(scene, b)
-    limit = in_range(say("inches", "la distance en pouces"), inches)
+    limit = checked_inches(inches)
     if isinstance(things[0], Landmark):
         things = closest_pair(scene, things, targets)[:1]
     nearest = {thing.id: closest_pair(scene, [thing], targets)[1] for thing in things}
@@ -107,7 +107,7 @@ def within(
 
 def closest_pair(scene: Scene, firsts: Sequence[A], seconds: Sequence[B]) -> tuple[A, B]:
     def at_least(a: Thing, b: Thing) -> float:
-        return math.hypot(a.x - b.x, a.y - b.y) - scene.base(a).outer_radius - scene.base(b).outer_radius
+        return math.dist(a.xy, b.xy) - scene.base(a).outer_radius - scene.base(b).outer_radius
 
     pairs = sorted(((a, b) for a in firsts for b in seconds), key=lambda pair: at_least(*pair))
     best, least = pairs[0], math.inf
@@ -120,7 +120,7 @@ def closest_pair(scene: Scene, firsts: Sequence[A], seconds: Sequence[B]) -> tup
 
 
 def _counted(answer: Within, verdicts: dict[str, Verdict], limit: float) -> Within:
-    sure, doubtful = (tuple(m for m, verdict in verdicts.items() if verdict == v) for v in ("yes", "too_close"))
+    sure, doubtful = sure_and_doubtful(verdicts)
     tally = say(
         " {n} of {of} are within {r}",
         " {n} sur {of} sont à {r} ou moins",
@@ -129,7 +129,7 @@ def _counted(answer: Within, verdicts: dict[str, Verdict], limit: float) -> With
         r=length(limit),
     )
     more = say(", and {n} too close to call.", ", et {n} trop juste pour trancher.", n=len(doubtful))
-    reason = answer.reason + tally + (more if doubtful else say(".", "."))
+    reason = answer.reason + tally + (more if doubtful else ".")
     return answer.but(models=sure, too_close=doubtful, of=len(verdicts), reason=reason)
 
 
@@ -142,7 +142,7 @@ def _named(scene: Scene, name: str, thing: Thing) -> str:
 
 
 def _tape(scene: Scene, a: Thing, b: Thing) -> Shape:
-    gap = gap_between(scene.base(a), scene.base(b))
+    gap = scene.gap(a, b)
     return line("measure", (gap.start, gap.end))
 
 
@@ -166,9 +166,7 @@ def _is_within(
     question = say(
         "Is {m} wholly within {r}?", "{m} est-il entièrement à {r} ou moins ?", m=thing.label, r=length(limit)
     )
-    return scene.judge(
-        verdict, f"wholly within|{limit:g}|{thing.id}|{targets[0].id}+", (thing, *targets), lambda: question
-    )
+    return scene.judge(verdict, f"wholly within|{limit:g}|{thing.id}|{targets[0].id}+", (thing, *targets), question)
 
 
 def _far_edge(scene: Scene, thing: Thing, targets: Sequence[Thing]) -> float:
@@ -177,7 +175,7 @@ def _far_edge(scene: Scene, thing: Thing, targets: Sequence[Thing]) -> float:
     by_one = min(math.hypot(farthest_gap(base, scene.base(t)), rise_between(thing, t)) for t in targets)
     if len(targets) == 1:
         return by_one
-    rim = shapely.points(shapely.get_coordinates(base.core.segmentize(0.05)) if base.hull else base.rim)
+    rim = shapely.points(base.edge_points())
     gaps = [
         np.hypot(
             np.maximum(shapely.distance(rim, scene.base(t).core) - scene.base(t).padding, 0), rise_between(thing, t)

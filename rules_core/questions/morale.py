@@ -1,7 +1,6 @@
 """Which teams have lost enough to test for a rout."""
 
 from rules_core.answer import Answer
-from rules_core.errors import RulesError
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
 from rules_core.schema import Frozen
@@ -26,7 +25,7 @@ class Rout(Answer):
 def rout(state: TableState, rules: RuleSet) -> Rout:
     """Which sides must test for a rout at the start of their turn. The dead and the fleeing count, and no others."""
     if rules.rout is None:
-        raise RulesError("{rules} has no rout test", "{rules} n'a pas de test de déroute", rules=rules.name)
+        raise rules.lacks(say("rout test", "test de déroute"))
     scene = Scene(state, rules)
     sides = {side: _morale(scene, side, rules.rout.share) for side in scene.sides}
     reason = (
@@ -38,7 +37,7 @@ def rout(state: TableState, rules: RuleSet) -> Rout:
 
 
 def _morale(scene: Scene, side: str, share: float) -> Morale:
-    team = [model for model in scene.state.models if model.side == side]
+    team = scene.army(side)
     lost = sum(model.status in ("dead", "fleeing") for model in team)
     must_test = lost > 0 and lost >= share * len(team)
     fit = [model for model in team if model.status in ("active", "embarked", "reserve")]

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 
 import shapely
 
-from rules_core.answer import Verdict, at_most, opposite, some
+from rules_core.answer import Verdict, at_most, some
 from rules_core.landmarks import objective_as_measured
 from rules_core.questions.allowance import VERBS, Mode
-from rules_core.questions.engagement import foes_of, touching
+from rules_core.questions.engagement import foes_of, is_engaged, touching
 from rules_core.questions.measure import closest_pair
-from rules_core.questions.problems import Problem, fault
+from rules_core.questions.problems import Problem, fault, fault_if
 from rules_core.questions.reserves import enemies_too_near
-from rules_core.scene import Scene, are_enemies, margin_of
+from rules_core.scene import Scene, margin_of
 from rules_core.state import Miniature, Thing
 from rules_core.text import Text, say
-from rules_core.walls import STOREY_IN, barrier
+from rules_core.walls import tall_barrier
 
 
 def unit_is_engaged(scene: Scene, model: Miniature, *, apart_from: Sequence[Miniature] = ()) -> Verdict:
@@ -37,9 +37,8 @@ def move_problems(scene: Scene, model: Miniature, mode: Mode, end: tuple[float, 
     """What is wrong with a move to `end`, from the table as it was before."""
     moved, rule = model.moved_to(*end), scene.rules.movement
     after = scene.supposing(moved)
-    for piece in scene.terrain_touching(spot := shapely.Point(moved.x, moved.y)):
-        solid = barrier(piece, moved.z) if piece.height - moved.z >= STOREY_IN else None
-        if solid is not None and solid.intersects(spot):
+    for piece in scene.terrain_touching(spot := shapely.Point(moved.xy)):
+        if (solid := tall_barrier(piece, moved.z)) is not None and solid.intersects(spot):
             yield fault(
                 "move",
                 model,
@@ -50,7 +49,8 @@ def move_problems(scene: Scene, model: Miniature, mode: Mode, end: tuple[float, 
     elif mode == "scout":
         yield from enemies_too_near(after, moved, rule.scouts_clear, "move")
     elif mode == "charge":
-        yield from [fault("move", model, forgone)] if (forgone := charge_forgone(scene, model)) else []
+        if forgone := charge_forgone(scene, model):
+            yield fault("move", model, forgone)
     elif rule.fall_back:
         names = {"m": model.label, "what": VERBS[mode]}
         engaged = unit_is_engaged(scene, model)
@@ -60,27 +60,24 @@ def move_problems(scene: Scene, model: Miniature, mode: Mode, end: tuple[float, 
                 model,
                 say("{m} is not engaged, so it can't {what}.", "{m} n'est pas engagé, et ne peut pas {what}.", **names),
             )
-        elif mode != "fall-back" and engaged != "no":
+        elif mode != "fall-back":
             reason = say(
                 "{m} is engaged, so it can only fall back.",
                 "{m} est engagé, et ne peut que battre en retraite.",
                 m=model.label,
             )
-            yield fault("move", model, reason, opposite(engaged))
-        if (free := opposite(some(foes_of(after, moved).values()))) != "yes":
-            yield fault(
-                "move", model, say("{m} may not end engaged.", "{m} ne peut pas finir engagé.", m=model.label), free
-            )
+            yield from fault_if(engaged, "move", model, reason)
+        reason = say("{m} may not end engaged.", "{m} ne peut pas finir engagé.", m=model.label)
+        yield from fault_if(is_engaged(after, moved), "move", model, reason)
 
 
 def _closing_in(before: Scene, after: Scene, model: Miniature, moved: Miniature, mode: Mode) -> Iterator[Problem]:
     rule = before.rules.fight_moves
     near = before.enemies_near(model, before.rules.engagement.contact) if rule.contact_holds else []
-    if (free := opposite(some(touching(before, model, enemy) for enemy in near))) != "yes":
-        reason = say(
-            "{m} is in base contact, and stays where it is.", "{m} est au contact, et reste à sa place.", m=model.label
-        )
-        yield fault("move", model, reason, free)
+    reason = say(
+        "{m} is in base contact, and stays where it is.", "{m} est au contact, et reste à sa place.", m=model.label
+    )
+    yield from fault_if(some(touching(before, model, enemy) for enemy in near), "move", model, reason)
     if rule.towards == "anywhere":
         return
     if not (goals := _goals(before, model, mode)):
@@ -108,11 +105,11 @@ def _closing_in(before: Scene, after: Scene, model: Miniature, moved: Miniature,
 def _goals(scene: Scene, model: Miniature, mode: Mode) -> list[Sequence[Thing]]:
     """What a model may close in on: each enemy that may be the nearest, or failing those an objective."""
     rule, unit = scene.rules.fight_moves, scene.together(model.unit_id)
-    enemies = [other for other in scene.on_table if are_enemies(model, other)]
+    enemies = scene.enemies_of(model)
     if mode == "consolidate" and rule.seeks_within is not None:
         reach = rule.seeks_within
         if all(scene.within(m, enemy, reach) == "no" for m in unit for enemy in scene.enemies_near(m, reach)):
-            objectives = [objective_as_measured(scene, o) for o in scene.state.objectives if not o.destroyed]
+            objectives = [objective_as_measured(scene, o) for o in scene.objectives]
             # As far as an enemy is sought, or as far as brings a marker into range.
             control = scene.rules.mission.control
             reach = reach if control.in_terrain == "base" else (rule.consolidate or 0) + control.within

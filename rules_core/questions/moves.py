@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import shapely
 
-from rules_core.answer import EPSILON_IN, Verdict, at_most, every
+from rules_core.answer import EPSILON_IN, Verdict, at_most, every, shapes_of
 from rules_core.paths.mover import Gait
 from rules_core.paths.planner import Routed, RoutePlanner
 from rules_core.paths.routing import straight_legs, to_spot
@@ -16,9 +16,9 @@ from rules_core.questions.problems import Problem, fault
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, margin_of
 from rules_core.schema import Inches, Position, Waypoints
-from rules_core.state import Miniature, TableState
+from rules_core.state import Miniature, TableState, ids_of
 from rules_core.text import joined, length, measured, say, verdict_word
-from rules_core.validation import as_position, in_range
+from rules_core.validation import as_position, checked_inches
 
 Found = TypeVar("Found", bound=Routed)
 
@@ -45,9 +45,7 @@ def route(
     scene = Scene(state, rules)
     mover = scene.model(model)
     if inches is not None:
-        return _best_route(
-            scene, mover, to, via, in_range(say("inches", "la distance en pouces"), inches, most=200), 0, mode
-        )
+        return _best_route(scene, mover, to, via, checked_inches(inches, most=200), 0, mode)
     found = _best_route(scene, mover, to, via, allowance(scene, mover, mode), 0, mode)
     barred = move_barred(scene, mover, mode)
     problems = [fault("move", mover, barred)] if barred else list(move_problems(scene, mover, mode, as_position(to)))
@@ -67,7 +65,7 @@ def route(
         verdict=verdict,
         problems=tuple(problems),
         reason=joined(reasons),
-        shapes=(*found.shapes, *(shape for problem in problems for shape in problem.shapes)),
+        shapes=(*found.shapes, *shapes_of(problems)),
         by_climbing=None,
     )
 
@@ -117,7 +115,7 @@ def _judged_route(planner: RoutePlanner, to: Position, allowed: float, sigma: fl
         return Route(**dict(found), allowed=allowed)
     margin = math.hypot(margin_of(model), 2 * sigma) + found.margin
     scene.take_doubts()
-    verdict = within_allowance(scene, [model], found, allowed, margin)
+    verdict = within_allowance(scene, [model], found, found.inches, allowed, margin)
     reason = say(
         "{verdict}: {m} needs {cost} of {allowed}.",
         "{verdict} : il faut à {m} {cost} sur {allowed}.",
@@ -131,12 +129,9 @@ def _judged_route(planner: RoutePlanner, to: Position, allowed: float, sigma: fl
 
 
 def within_allowance(
-    scene: Scene, models: Sequence[Miniature], found: Routed, allowed: float, margin: float
+    scene: Scene, models: Sequence[Miniature], found: Routed, inches: float, allowed: float, margin: float
 ) -> Verdict:
-    """Whether the first of the models can make a route, whose length depends on where all of them are."""
-    if found.inches is None:
-        return "no"
-    inches = found.inches
+    """Whether the first of the models can make a route of some inches, which depend on where all of them are."""
     if scene.rules.movement.rounding == "legs":
         # Rounding has swallowed the margin, unless a leg is so near a whole inch that it might round the other way.
         plan = shapely.LineString([point[:2] for point in (found.path[0], *found.path)])
@@ -148,5 +143,5 @@ def within_allowance(
     question = say(
         "Can {m} get there with {r}?", "{m} peut-il y arriver avec {r} ?", m=models[0].label, r=length(allowed)
     )
-    key = f"reach|{allowed:g}|{x:.0f}|{y:.0f}|{'|'.join(model.id for model in models)}"
-    return scene.judge(at_most(inches, allowed, margin), key, models, lambda: question)
+    key = f"reach|{allowed:g}|{x:.0f}|{y:.0f}|{'|'.join(ids_of(models))}"
+    return scene.judge(at_most(inches, allowed, margin), key, models, question)

@@ -7,14 +7,14 @@ import shapely
 from numpy.typing import NDArray
 
 from rules_core.answer import XY
-from rules_core.geometry import Base, Geometry, gap_to, overhang, polygon
-from rules_core.questions.problems import Checked, Problem, excess, report
+from rules_core.geometry import Base, Geometry, gap_to, overhang, polygon, union
+from rules_core.questions.problems import Checked, Problem, excess, fault, report
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, margin_of
 from rules_core.state import Miniature, TableState
 from rules_core.terrain import Terrain
-from rules_core.text import say
-from rules_core.walls import STOREY_IN, barrier
+from rules_core.text import Text, say
+from rules_core.walls import STOREY_IN, tall_barrier
 
 # Bases are pushed up against walls and edges all the time, so only more than this is worth a word.
 SLACK_IN = 0.05
@@ -39,32 +39,36 @@ def placement_problems(scene: Scene, model: Miniature) -> Iterator[Problem]:
             what = say(en, fr, m=model.label, t=piece.label if piece else "")
             yield from excess("placement", [model.id], inches, what, shapes=base.drawn("fault"))
 
+    def forbidden(reason: Text) -> Problem:
+        return fault("placement", model, reason).but(shapes=base.drawn("fault"))
+
     yield from beyond(
         overhang(scene.table_top, base), "{m} is over the table's edge", "{m} dépasse du bord de la table"
     )
     for piece in scene.terrain:
-        if gap_to(scene.footprint(piece), base) > 1 and not piece.walls:
+        footprint = scene.footprint(piece)
+        if (gap := gap_to(footprint, base)) > 1 and not piece.walls:
             continue
-        tall = piece.height - model.z >= STOREY_IN
-        solid = barrier(piece, model.z) if tall else None
-        if piece.has("impassable") and model.z < STOREY_IN / 2 and solid is None:
-            solid = scene.footprint(piece)
+        tall, raised = piece.height - model.z >= STOREY_IN, model.z >= STOREY_IN / 2
+        solid = tall_barrier(piece, model.z)
+        if piece.has("impassable") and not raised and solid is None:
+            solid = footprint
         if solid is not None and not solid.is_empty:
             yield from beyond(_overlap(solid, base), "{m} is in a wall of {t}", "{m} est dans un mur de {t}", piece)
-        if piece.has("unstable") and model.z >= STOREY_IN / 2 and gap_to(scene.footprint(piece), base) < 0:
-            reason = say(
-                "{t} is too unstable for {m}.", "{t} est trop instable pour {m}.", m=model.label, t=piece.label
+        if piece.has("unstable") and raised and gap < 0:
+            yield forbidden(
+                say("{t} is too unstable for {m}.", "{t} est trop instable pour {m}.", m=model.label, t=piece.label)
             )
-            yield Problem(check="placement", ids=(model.id,), reason=reason, shapes=base.drawn("fault"))
         barred = piece.has("impassable") and not (tall or scene.rules.terrain.stand_on_impassable)
-        if barred and model.z >= STOREY_IN / 2 and shapely.intersects_xy(scene.footprint(piece), model.x, model.y):
-            reason = say(
-                "{m} may not stand on {t}, which is impassable.",
-                "{m} ne peut pas se tenir sur {t}, infranchissable.",
-                m=model.label,
-                t=piece.label,
+        if barred and raised and shapely.intersects_xy(footprint, model.x, model.y):
+            yield forbidden(
+                say(
+                    "{m} may not stand on {t}, which is impassable.",
+                    "{m} ne peut pas se tenir sur {t}, infranchissable.",
+                    m=model.label,
+                    t=piece.label,
+                )
             )
-            yield Problem(check="placement", ids=(model.id,), reason=reason, shapes=base.drawn("fault"))
         floors = [
             polygon(floor.outline)
             for floor in piece.floors
@@ -73,26 +77,28 @@ def placement_problems(scene: Scene, model: Miniature) -> Iterator[Problem]:
         if floors and gap_to(floor := shapely.union_all(floors), base) < 0:
             rule = scene.rules.terrain
             if rule.upstairs and not model.has_any(rule.upstairs):
-                reason = say("{m} may not stand upstairs.", "{m} ne peut pas se tenir à l'étage.", m=model.label)
-                yield Problem(check="placement", ids=(model.id,), reason=reason, shapes=base.drawn("fault"))
+                yield forbidden(
+                    say("{m} may not stand upstairs.", "{m} ne peut pas se tenir à l'étage.", m=model.label)
+                )
             elif not rule.overhang:
                 yield from beyond(
                     overhang(floor, base), "{m} overhangs a floor of {t}", "{m} dépasse d'un étage de {t}", piece
                 )
 
 
-def standing_room(scene: Scene, region: Geometry, model: Miniature) -> Geometry:
-    """The part of a region in which a model's base fits, clear of walls and of other bases."""
+def standing_room(scene: Scene, region: Geometry, models: Sequence[Miniature]) -> Geometry:
+    """The part of a region in which the smallest of some bases fits, clear of walls and of other bases."""
+    model = min(models, key=lambda each: scene.base(each).inner_radius)
     taken = [
         scene.base(other).grown(quarter_steps=4)
         for other in scene.on_table
         if other.unit_id != model.unit_id and other.z < STOREY_IN
     ]
     for piece in scene.terrain:
-        solid = barrier(piece, 0) if piece.height >= STOREY_IN else None
+        solid = tall_barrier(piece, 0)
         if solid is not None or piece.has("impassable"):
             taken.append(scene.footprint(piece) if solid is None else solid.buffer(0.01, quad_segs=1))
-    free = (region & scene.table_top) - shapely.union_all([shapely.Polygon(), *taken])
+    free = (region & scene.table_top) - union(taken)
     radius = max(scene.base(model).inner_radius - 0.01, 0)
     return (free.buffer(-radius).buffer(radius) & free).simplify(0.005)
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from rules_core.answer import Ruled, Shape, Verdict, at_most, every
+from rules_core.answer import Ruled, Shape, Verdict, at_most, every, opposite, shapes_of
+from rules_core.scene import Scene, margin_of
 from rules_core.schema import Frozen
-from rules_core.state import Miniature
-from rules_core.text import Text, joined, measured, say
+from rules_core.state import Miniature, Objective, Thing
+from rules_core.terrain import Terrain
+from rules_core.text import TOO_CLOSE_TO_CALL, Text, joined, length, measured, say, titled
 
 CheckName = Literal["deployment", "reserves", "objectives", "terrain", "placement", "garrison", "transport", "move"]
 
@@ -49,11 +51,30 @@ def excess(
     )
 
 
+def misplaced(
+    scene: Scene, check: CheckName, thing: Thing, inches: float, what: Text, *, strict: bool = False
+) -> Iterator[Problem]:
+    """The excess of one model or objective, which is outlined. A marker may be a point, so it gets a ring."""
+    outline = scene.base(thing).drawn("fault", 0.5 if isinstance(thing, Objective) else 0)
+    return excess(check, [thing.id], inches, what, margin_of(thing), outline, strict=strict)
+
+
+def too_near(a: Thing | Terrain, limit: float, b: Thing | Terrain) -> Text:
+    return say(
+        "{a} is inside {r} of {b}", "{a} empiète sur les {r} autour de {b}", a=a.label, b=b.label, r=length(limit)
+    )
+
+
 def fault(check: CheckName, model: Miniature, reason: Text, verdict: Verdict = "no") -> Problem:
     """A problem that is no matter of length."""
     if verdict == "too_close":
-        reason = say("Too close to call: {reason}", "Trop juste pour trancher : {reason}", reason=reason)
+        reason = titled(TOO_CLOSE_TO_CALL, reason)
     return Problem(check=check, ids=(model.id,), reason=reason, verdict=verdict)
+
+
+def fault_if(broken: Verdict, check: CheckName, model: Miniature, reason: Text) -> Iterator[Problem]:
+    if broken != "no":
+        yield fault(check, model, reason, opposite(broken))
 
 
 def report(found: Iterable[Problem], all_clear: Text) -> Checked:
@@ -62,5 +83,5 @@ def report(found: Iterable[Problem], all_clear: Text) -> Checked:
         verdict=every(problem.verdict for problem in problems),
         problems=problems,
         reason=joined(problem.reason for problem in problems) if problems else all_clear,
-        shapes=tuple(shape for problem in problems for shape in problem.shapes),
+        shapes=shapes_of(problems),
     )

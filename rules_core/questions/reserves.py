@@ -6,17 +6,17 @@ import shapely
 from pydantic import Field
 
 from rules_core.answer import XY, Ruled
-from rules_core.geometry import Geometry, drawn, gap_between, gap_to, overhang
+from rules_core.geometry import Geometry, drawn, gap_to, overhang, union
 from rules_core.landmarks import edges
 from rules_core.questions.placement import placement_problems, places_round, standing_room
-from rules_core.questions.problems import Checked, CheckName, Problem, excess, fault, report
+from rules_core.questions.problems import Checked, CheckName, Problem, excess, fault, misplaced, report, too_near
 from rules_core.rulebook.mission import Ingress
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.scene import Scene, are_enemies, margin_of
+from rules_core.scene import Scene, margin_of
 from rules_core.schema import Count, Position
-from rules_core.setting_up import default_sides, zone_of
-from rules_core.state import Miniature, TableState
-from rules_core.text import length, percent, say
+from rules_core.setting_up import default_sides, zones_of
+from rules_core.state import Miniature, TableState, survivors
+from rules_core.text import percent, say
 from rules_core.validation import as_position
 
 # A zone that was drawn this far short of an edge still lies on it.
@@ -40,9 +40,9 @@ class _Arrival:
         if self.ingress and model.has_any(self.ingress.anywhere) and not from_edge:
             self.ingress = None
         self.trusted = bool(self.ingress and self.ingress.on_trust and not from_edge)
-        zones = {side.id: zone_of(side) for side in default_sides(scene.state, scene.rules) if side.zones}
+        zones = zones_of(default_sides(scene.state, scene.rules))
         self.own_zone: Geometry | None = zones.pop(model.side or "", None)
-        self.enemy_zone = shapely.union_all([shapely.Polygon(), *zones.values()])
+        self.enemy_zone = union(zones.values())
 
     def too_early(self, first_round: int) -> Iterator[Problem]:
         if self.round is not None and self.round < first_round and not self.model.has_any(self.rule.early):
@@ -85,9 +85,7 @@ class _Arrival:
         yield from excess("reserves", [model.id], overhang(strip, base), what, margin_of(model), shapes)
         if self.shuns_enemy_zone(ingress):
             what = say("{m} is in the enemy's zone", "{m} est dans la zone ennemie", m=model.label)
-            yield from excess(
-                "reserves", [model.id], -gap_to(self.enemy_zone, base), what, margin_of(model), base.drawn("fault")
-            )
+            yield from misplaced(self.scene, "reserves", model, -gap_to(self.enemy_zone, base), what)
 
     def problems(self) -> Iterator[Problem]:
         scene, model, base = self.scene, self.model, self.scene.base(self.model)
@@ -96,9 +94,7 @@ class _Arrival:
         yield from enemies_too_near(scene, model, self.rule.clear_of_enemies, "reserves")
         if self.rule.in_zone and self.own_zone is not None:
             what = say("{m} is outside its side's zone", "{m} sort de la zone de son camp", m=model.label)
-            yield from excess(
-                "reserves", [model.id], overhang(self.own_zone, base), what, margin_of(model), base.drawn("fault")
-            )
+            yield from misplaced(scene, "reserves", model, overhang(self.own_zone, base), what)
         if not self.trusted:
             yield from (problem for problem in self.edge_problems() if problem not in too_early)
         yield from placement_problems(scene, model)
@@ -107,14 +103,8 @@ class _Arrival:
 def enemies_too_near(scene: Scene, model: Miniature, clear: float, check: CheckName) -> Iterator[Problem]:
     """A problem for each enemy that is not more than `clear` away, across the table."""
     for enemy in scene.enemies_near(model, clear) if clear else ():
-        short = clear - gap_between(scene.base(model), scene.base(enemy)).inches
-        what = say(
-            "{m} is inside {r} of {e}",
-            "{m} empiète sur les {r} autour de {e}",
-            m=model.label,
-            r=length(clear),
-            e=enemy.label,
-        )
+        short = clear - scene.gap(model, enemy).inches
+        what = too_near(model, clear, enemy)
         ring = scene.base(enemy).drawn("fault", clear)
         yield from excess(check, [model.id, enemy.id], short, what, margin_of(model, enemy), ring, strict=True)
 
@@ -156,23 +146,22 @@ def landing(
     With a point `at` in it, also `places` round that point for its models in reserve.
     """
     scene = Scene(state, rules)
-    models = [model for model in scene.party(unit) if model.status != "dead"] or scene.party(unit)
+    models = survivors(scene.party(unit)) or scene.party(unit)
     # A unit drops in only if all of it can.
     arriving = max((_Arrival(scene, model, round, from_edge) for model in models), key=lambda each: bool(each.ingress))
     model, rule, ingress = arriving.model, arriving.rule, arriving.ingress
     if early := next(arriving.too_early(rule.first_round), None):
         return Landing(verdict="no", share=0, reason=early.reason)
-    rings = [scene.base(enemy).grown(rule.clear_of_enemies) for enemy in scene.on_table if are_enemies(model, enemy)]
-    clear = scene.table_top - shapely.union_all([shapely.Polygon(), *rings])
+    rings = [scene.base(enemy).grown(rule.clear_of_enemies) for enemy in scene.enemies_of(model)]
+    clear = scene.table_top - union(rings)
     if rule.in_zone and arriving.own_zone is not None:
         clear &= arriving.own_zone
     region = clear
     if ingress:
         region = shapely.Polygon() if any(arriving.too_early(ingress.first_round)) else clear & arriving.strip(ingress)
         region = region - arriving.enemy_zone if arriving.shuns_enemy_zone(ingress) else region
-    smallest = min(models, key=lambda each: scene.base(each).inner_radius)
-    region = standing_room(scene, region, smallest)
-    besides = standing_room(scene, clear, smallest) - region.buffer(0.01) if arriving.trusted else shapely.Polygon()
+    region = standing_room(scene, region, models)
+    besides = standing_room(scene, clear, models) - region.buffer(0.01) if arriving.trusted else shapely.Polygon()
     share, more = (part.area / scene.table_top.area for part in (region, besides))
     reason = say(
         "{u} may arrive on {share} of the table.",

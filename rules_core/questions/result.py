@@ -3,17 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from rules_core.answer import TOO_CLOSE, Answer, Doubt
-from rules_core.questions.campaign import campaign_points, device_of
-from rules_core.questions.control import distinct, holdings
+from rules_core.answer import TOO_CLOSE, Answer, Doubt, distinct, doubts_of
+from rules_core.questions.campaign import campaign_points, destroyed_objectives, device_of
+from rules_core.questions.control import holdings
 from rules_core.questions.victory_points import victory_point_tallies
+from rules_core.rulebook.mission import OBJECTIVES_HELD
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
 from rules_core.state import TableState
 from rules_core.tally import Tally, leads, sure_leader
-from rules_core.text import Text, joined, say
+from rules_core.text import TOO_CLOSE_TO_CALL, Text, bracketed, joined, say, titled
 
 DRAW = "draw"
+_VICTORY_POINTS = say("victory points", "points de victoire")
 
 
 class Result(Answer):
@@ -38,15 +40,16 @@ def result(state: TableState, rules: RuleSet) -> Result:
     """Who wins the mission on the table as it stands, and the campaign points that go with it."""
     scene = Scene(state, rules)
     main = _VICTORIES[rules.mission.victory.by](scene)
-    found = Result(winner=main.winner, scores=main.scores, reason=_sentence(scene, main), doubts=main.doubts)
+    reason = outcome_sentence(scene, main.winner, main.why)
+    found = Result(winner=main.winner, scores=main.scores, reason=reason, doubts=main.doubts)
     if rule := rules.mission.points_victory:
         tallies, doubts = victory_point_tallies(scene, rule)
-        second = _by_lead(scene, tallies, rule.lead, say("victory points", "points de victoire"), doubts)
+        second = _by_lead(scene, tallies, _VICTORY_POINTS, doubts, rule.lead)
         found = found.but(
             points_winner=second.winner,
             victory_points=second.scores,
-            reason=joined([found.reason, _sentence(scene, second)]),
-            doubts=distinct([*main.doubts, *second.doubts]),
+            reason=joined([reason, outcome_sentence(scene, second.winner, second.why)]),
+            doubts=doubts_of([main, second]),
         )
     if rules.mission.campaign:
         points = campaign_points(scene, main.winner)
@@ -56,35 +59,34 @@ def result(state: TableState, rules: RuleSet) -> Result:
 
 def outcome_text(scene: Scene, winner: str) -> Text:
     if winner == TOO_CLOSE:
-        return say("Too close to call", "Trop juste pour trancher")
+        return TOO_CLOSE_TO_CALL
     return say("A draw", "Égalité") if winner == DRAW else say("{s} wins", "{s} gagne", s=scene.side_name(winner))
 
 
-def _sentence(scene: Scene, outcome: _Outcome) -> Text:
-    return say("{who} ({why}).", "{who} ({why}).", who=outcome_text(scene, outcome.winner), why=outcome.why)
+def outcome_sentence(scene: Scene, winner: str, why: Text) -> Text:
+    return bracketed(outcome_text(scene, winner), why) + "."
 
 
 def _by_lead(
-    scene: Scene, tallies: Mapping[str, Tally], lead: float, measure: Text, doubts: tuple[Doubt, ...] = ()
+    scene: Scene, tallies: Mapping[str, Tally], measure: Text, doubts: tuple[Doubt, ...] = (), lead: float | None = None
 ) -> _Outcome:
+    lead = lead or scene.rules.mission.victory.lead
     winner = sure_leader(leads(tallies, lead)) or DRAW
     totals = joined((joined([scene.side_name(side), tally.text]) for side, tally in tallies.items()), ", ")
-    why = say("{measure}: {totals}", "{measure} : {totals}", measure=measure, totals=totals if tallies else "0")
+    why = titled(measure, totals if tallies else "0")
     if lead > 1:
         why += say("; a lead of {n} wins", " ; il faut {n} d'avance", n=lead)
     scores = {side: tally.least for side, tally in tallies.items()}
     return _Outcome(winner, scores, why, doubts if winner == TOO_CLOSE else ())
 
 
-def _objectives(scene: Scene, only: str | None = None, measure: Text | None = None) -> _Outcome:
+def _objectives(scene: Scene, only: str | None = None, measure: Text = OBJECTIVES_HELD) -> _Outcome:
     found = [holding for holding in holdings(scene) if only in (None, holding.id)]
     tallies = {side: Tally() for side in scene.sides}
     for holding in found:
         for side, claim in holding.claims.items():
             tallies[side].add(1, claim)
-    doubts = distinct(doubt for holding in found for doubt in holding.doubts)
-    measure = measure or say("objectives held", "objectifs tenus")
-    return _by_lead(scene, tallies, scene.rules.mission.victory.lead, measure, doubts)
+    return _by_lead(scene, tallies, measure, doubts_of(found))
 
 
 def _points(scene: Scene) -> _Outcome:
@@ -93,7 +95,7 @@ def _points(scene: Scene) -> _Outcome:
     if not scored:
         return _objectives(scene)
     tallies = {side: Tally(scored.get(side, 0), scored.get(side, 0)) for side in scene.sides}
-    return _by_lead(scene, tallies, scene.rules.mission.victory.lead, say("victory points", "points de victoire"))
+    return _by_lead(scene, tallies, _VICTORY_POINTS)
 
 
 def _losses(scene: Scene) -> _Outcome:
@@ -104,7 +106,7 @@ def _losses(scene: Scene) -> _Outcome:
             for side in set(scene.sides) - {model.side} if model.side else ():
                 tallies[side].add(share if model.points is None else model.points)
     measure = say("enemy points removed", "points adverses retirés")
-    return _by_lead(scene, tallies, scene.rules.mission.victory.lead, measure)
+    return _by_lead(scene, tallies, measure)
 
 
 def _carriers(scene: Scene) -> _Outcome:
@@ -112,7 +114,7 @@ def _carriers(scene: Scene) -> _Outcome:
     for model in scene.on_table:
         if model.carrying and model.side:
             tallies[model.side].add(1)
-    return _by_lead(scene, tallies, scene.rules.mission.victory.lead, say("carriers", "porteurs"))
+    return _by_lead(scene, tallies, say("carriers", "porteurs"))
 
 
 def _device(scene: Scene) -> _Outcome:
@@ -126,8 +128,8 @@ def _device(scene: Scene) -> _Outcome:
 def _survival(scene: Scene) -> _Outcome:
     rule = scene.rules.mission.victory
     defender, attacker = scene.side_with_role("defender"), scene.side_with_role("attacker")
-    left = {side: sum(model.side == side for model in scene.on_table) for side in (defender, attacker)}
-    whole = {side: sum(model.side == side for model in scene.state.models) for side in left}
+    left = {side: len(scene.deployed(side)) for side in (defender, attacker)}
+    whole = {side: len(scene.army(side)) for side in left}
     holds = {side: left[side] >= rule.surviving_share * whole[side] for side in left}
     if not holds[attacker] and (rule.broken_attacker_draws == "always" or not holds[defender]):
         winner = DRAW
@@ -141,8 +143,7 @@ def _survival(scene: Scene) -> _Outcome:
 def _destruction(scene: Scene) -> _Outcome:
     """All destroyed is the attacker's win, and all but one a draw."""
     defender, attacker = scene.side_with_role("defender"), scene.side_with_role("attacker")
-    total = max(len(scene.state.objectives), len(scene.rules.mission.objectives.at))
-    destroyed = sum(objective.destroyed for objective in scene.state.objectives)
+    destroyed, total = destroyed_objectives(scene)
     winner = defender if not destroyed else {total: attacker, total - 1: DRAW}.get(destroyed, defender)
     why = say("{n} of {of} destroyed", "{n} détruits sur {of}", n=destroyed, of=total)
     return _Outcome(winner, {attacker: destroyed, defender: total - destroyed}, why)

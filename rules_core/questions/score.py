@@ -2,12 +2,11 @@
 
 import math
 
-from rules_core.answer import Answer
+from rules_core.answer import Answer, doubts_of, shapes_of
 from rules_core.cards.card_score import CardScore, Claim
 from rules_core.cards.counting import CardCounter
 from rules_core.cards.timing import Checkpoint, awards_due, caps_on
 from rules_core.errors import RulesError
-from rules_core.questions.control import distinct
 from rules_core.rulebook.cards import unknown_card
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
@@ -42,8 +41,7 @@ def score(
     moments = [*rules.turns.phases, "turn", "round", "battle"]
     if at not in (*moments, "game"):
         raise unknown(say("moment", "moment"), at, moments)
-    for name in {side, turn_of or side} - set(scene.sides):
-        raise unknown(say("side", "camp"), name, scene.sides)
+    side, turn_of = scene.side(side), scene.side(turn_of or side)
     if not 1 <= round <= (last := rules.turns.rounds + len(rules.turns.goes_on)):
         raise RulesError(
             "round must be from 1 to {last}, not {n}", "le round va de 1 à {last}, et non {n}", last=last, n=round
@@ -57,7 +55,7 @@ def score(
             s=scene.side_name(side),
             mission=mission.name,
         )
-    now = Checkpoint("game" if at == "battle" else at, round, turn_of or side)
+    now = Checkpoint("game" if at == "battle" else at, round, turn_of)
     counter, claims = CardCounter(scene), state.turn.claims if state.turn else {}
     found = [
         CardScore(counter, side, now.at, awards_due(rules, side, name, now), _room(rules, side, name), claims, pick)
@@ -65,7 +63,7 @@ def score(
     ]
     points, most = sum(each.points for each in found), sum(each.most for each in found)
     awards = [line for each in found for line in each.reasons]
-    doubts = distinct(doubt for each in found for doubt in each.doubts)
+    doubts = doubts_of(found)
     titles = joined((mission.every_card[name].title for name in names), ", ")
     lines = [scores_text(scene, side, points, titles, any(each.uncapped > each.points for each in found))]
     if doubts:
@@ -78,14 +76,14 @@ def score(
         awards=tuple(awards),
         claims=tuple(claim for each in found for claim in each.claims),
         reason=joined([*lines, *(awards or [say("Nothing is due then.", "Rien n'est dû à ce moment.")])]),
-        shapes=tuple(shape for held in max((each.holdings for each in found), key=len) for shape in held.shapes),
+        shapes=shapes_of(next((each.holdings for each in found if each.holdings), [])),
         doubts=doubts,
     )
 
 
 def primary_of(state: TableState, rules: RuleSet, side: str) -> str | None:
     role = next((known.role for known in state.sides if known.id == side), None)
-    return rules.mission.cards.primary(side, role) if rules.mission.cards else None
+    return rules.mission.card_rules.primary(side, role)
 
 
 def scores_text(scene: Scene, side: str, points: float, title: Text, is_capped: bool) -> Text:

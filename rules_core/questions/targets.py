@@ -7,11 +7,11 @@ from rules_core.geometry import line
 from rules_core.questions.cover import LineOfFire
 from rules_core.questions.cover_sources import CoverSources
 from rules_core.rulebook.rule_set import RuleSet
-from rules_core.scene import Scene, are_enemies
+from rules_core.scene import Scene
 from rules_core.schema import Inches
-from rules_core.state import TableState
-from rules_core.text import joined, listed, say
-from rules_core.validation import in_range
+from rules_core.state import TableState, ids_of, names_of
+from rules_core.text import TOO_CLOSE_TO_CALL, joined, say, titled
+from rules_core.validation import checked_inches
 
 
 class Targets(Answer):
@@ -26,8 +26,8 @@ def targets(state: TableState, rules: RuleSet, shooter: str, *, inches: Inches |
     """The enemy models that are valid targets for a model: anywhere, or within some inches."""
     scene = Scene(state, rules)
     model = scene.model(shooter)
-    limit = None if inches is None else in_range(say("inches", "la distance en pouces"), inches)
-    enemies = sorted((m for m in scene.on_table if are_enemies(model, m)), key=lambda m: scene.inches(model, m))
+    limit = None if inches is None else checked_inches(inches)
+    enemies = sorted(scene.enemies_of(model), key=lambda m: scene.inches(model, m))
     sources = cache(lambda unit: CoverSources(scene, [model], unit))
     sure, covered, doubtful = [], [], []
     for enemy in enemies:
@@ -40,19 +40,19 @@ def targets(state: TableState, rules: RuleSet, shooter: str, *, inches: Inches |
         else:
             doubtful.append(enemy)
     lines = [
-        (sure, say("By our estimate, {m} may shoot at: ", "À l'estime, {m} peut viser : ", m=model.label)),
-        (covered, say("In cover: ", "À couvert : ")),
-        (doubtful, say("Too close to call: ", "Trop juste pour trancher : ")),
+        (sure, say("By our estimate, {m} may shoot at", "À l'estime, {m} peut viser", m=model.label)),
+        (covered, say("In cover", "À couvert")),
+        (doubtful, TOO_CLOSE_TO_CALL),
     ]
-    told = [joined([words, listed(enemy.label for enemy in found), "."], "") for found, words in lines if found]
+    told = [titled(heading, names_of(found)) + "." for found, heading in lines if found]
     nobody = say("By our estimate, {m} has no valid target.", "À l'estime, {m} n'a aucune cible.", m=model.label)
     return Targets(
-        models=tuple(enemy.id for enemy in sure),
-        covered=tuple(enemy.id for enemy in covered),
-        too_close=tuple(enemy.id for enemy in doubtful),
+        models=ids_of(sure),
+        covered=ids_of(covered),
+        too_close=ids_of(doubtful),
         reason=joined(told) if told else nobody,
         shapes=(
-            *(line("sight", ((model.x, model.y), (enemy.x, enemy.y))) for enemy in sure),
+            *(line("sight", (model.xy, enemy.xy)) for enemy in sure),
             *(scene.base(model).drawn("area", limit) if limit else ()),
         ),
     )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import shapely
 
-from rules_core.answer import XY, Answer, Shape, Verdict, at_most
+from rules_core.answer import XY, Answer, Shape, Verdict, at_most, sure_and_doubtful
 from rules_core.errors import RulesError
 from rules_core.geometry import (
     Base,
@@ -20,13 +20,14 @@ from rules_core.geometry import (
     segments,
     stepped,
 )
+from rules_core.questions.areas import who_is_caught
 from rules_core.rulebook.rule_set import RuleSet, TemplateRule
 from rules_core.scene import Scene, margin_of
 from rules_core.schema import Inches, Position
 from rules_core.state import Angle, Miniature, TableState
-from rules_core.text import listed, say
+from rules_core.text import say
 from rules_core.validation import as_position, in_range, unknown
-from rules_core.walls import STOREY_IN, barrier
+from rules_core.walls import tall_barrier
 
 NOZZLE_RADIUS_IN = 0.125
 SHORT_OF_WALL_IN = 0.01
@@ -61,7 +62,7 @@ def template(
     scene = Scene(state, rules)
     if (rule := rules.templates.get(name)) is None:
         raise unknown(say("template in {rules} called", "gabarit de {rules}", rules=rules.name), name, rules.templates)
-    origin = scene.model(model, anywhere=scene.model(model, anywhere=True).status == "dead") if model else None
+    origin = scene.model_or_casualty(model) if model else None
     if origin is None and (at is None or rule.length):
         or_point = "" if rule.length else say(", or a point to be at", ", ou un point où le poser")
         raise RulesError(
@@ -70,18 +71,17 @@ def template(
             name=name,
             or_point=or_point,
         )
-    x, y, z = as_position(at) if at is not None else (origin.x, origin.y, origin.z) if origin else (0, 0, 0)
-    z = origin.z if origin and rule.length else z
-    walls = _walls(scene, (origin.x, origin.y) if origin and rule.length else (x, y), z)
+    x, y, z = as_position(at) if at is not None else origin.xyz if origin else (0, 0, 0)
     direction, stopped, shapes = math.radians(angle), False, list[Shape]()
 
     if origin and rule.length:
-        aim = scene.base(scene.thing(towards)).centre if towards else (x, y) if at is not None else None
-        direction = direction if aim is None else bearing((origin.x, origin.y), aim)
-        source = (origin.x, origin.y)
+        aim = scene.thing(towards).xy if towards else (x, y) if at is not None else None
+        direction = direction if aim is None else bearing(origin.xy, aim)
+        source, walls = origin.xy, _walls(scene, origin.xy, origin.z)
         centre = _edge_of(scene.base(origin), direction)
         whole = _teardrop(rule, centre, direction)
     else:
+        walls = _walls(scene, (x, y), z)
         source, stopped = _scattered(
             (x, y), direction, in_range(say("scatter", "la déviation"), scatter, most=200), walls
         )
@@ -96,21 +96,17 @@ def template(
     for other in scene.around(*centre, rule.length or rule.diameter) if not region.is_empty else ():
         if other is not origin or not (rule.length or rule.spares_centre):
             base = scene.base(other)
-            gap = _gap_to_disc(base, centre, rule.diameter / 2) if exact else gap_to(region, base)
+            gap = gap_between(base, Base(*centre)).inches - rule.diameter / 2 if exact else gap_to(region, base)
             verdicts[other.id] = _under(
                 scene, other, origin, gap, f"{name}|{centre[0]:.2f}|{centre[1]:.2f}|{direction:.3f}"
             )
-    sure, doubtful = ([scene.models[m] for m, v in verdicts.items() if v == wanted] for wanted in ("yes", "too_close"))
-    reason = say("{title}: {who}.", "{title} : {who}.", title=rule.title, who=listed(m.label for m in sure))
-    if doubtful:
-        reason += say(
-            " Too close to call: {who}.", " Trop juste pour trancher : {who}.", who=listed(m.label for m in doubtful)
-        )
+    sure, doubtful = sure_and_doubtful(verdicts)
+    reason = who_is_caught(scene, rule.title, sure, doubtful)
     if stopped:
         reason += say(" The scatter stopped at a wall.", " La déviation s'est arrêtée à un mur.")
     return Template(
-        models=tuple(m.id for m in sure),
-        too_close=tuple(m.id for m in doubtful),
+        models=sure,
+        too_close=doubtful,
         x=centre[0],
         y=centre[1],
         stopped_by_wall=stopped,
@@ -123,16 +119,12 @@ def template(
 def _under(scene: Scene, model: Miniature, origin: Miniature | None, gap: float, key: str) -> Verdict:
     margin = margin_of(model, origin) if origin and origin is not model else margin_of(model)
     question = say("Is {m} under the template?", "{m} est-il sous le gabarit ?", m=model.label)
-    return scene.judge(at_most(gap, 0, margin), f"template|{key}|{model.id}", (model,), lambda: question)
-
-
-def _gap_to_disc(base: Base, centre: XY, radius: float) -> float:
-    return gap_between(base, Base(*centre)).inches - radius
+    return scene.judge(at_most(gap, 0, margin), f"template|{key}|{model.id}", (model,), question)
 
 
 def _walls(scene: Scene, source: XY, z: float) -> Geometry:
     """The faces of all that stands a storey or more above height `z`, but for a solid that the source is in."""
-    shapes = [barrier(piece, z) for piece in scene.terrain if piece.height - z >= STOREY_IN]
+    shapes = [tall_barrier(piece, z) for piece in scene.terrain]
     solids = [shape for shape in shapes if shape is not None and not shapely.intersects_xy(shape, *source)]
     return shapely.union_all([shape.boundary if shape.area else shape for shape in solids])
 

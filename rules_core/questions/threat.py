@@ -6,7 +6,7 @@ import shapely
 
 from rules_core.answer import Answer, Shape
 from rules_core.geometry import Geometry, drawn
-from rules_core.paths.ground import Ground, Level, Stance
+from rules_core.paths.ground import Ground, Level
 from rules_core.paths.mover import Mover
 from rules_core.paths.reach import ROUGH_IN, reachable
 from rules_core.questions.allowance import VERBS, Mode, allowance, gaits, move_barred
@@ -15,7 +15,7 @@ from rules_core.scene import Scene
 from rules_core.schema import Frozen, Inches
 from rules_core.state import TableState
 from rules_core.text import length, say
-from rules_core.validation import in_range
+from rules_core.validation import checked_inches
 
 
 class Reach(Frozen):
@@ -34,18 +34,14 @@ def threat(state: TableState, rules: RuleSet, model: str, mode: Mode = "move", i
     """Everywhere that a model can get to by a kind of move on the best roll, or with a number of inches."""
     scene = Scene(state, rules)
     standing = scene.model(model)
-    budget = (
-        allowance(scene, standing, mode)
-        if inches is None
-        else in_range(say("inches", "la distance en pouces"), inches, most=200)
-    )
+    budget = allowance(scene, standing, mode) if inches is None else checked_inches(inches, most=200)
     regions: list[tuple[Level, Geometry]] = []
     flight = rules.movement.flight
     for gait in gaits(scene, standing, mode, None):
         mover = Mover(scene, standing, gait, tolerance=ROUGH_IN)
-        ground = Ground(scene, mover)
-        start = Stance(mover.base.centre, ground.level_at(mover.base, standing.z), math.inf)
-        regions += reachable(ground, start, max(budget - flight.penalty, 0) if flight and gait.airborne else budget)
+        regions += reachable(
+            Ground(scene, mover), max(budget - flight.penalty, 0) if flight and gait.airborne else budget
+        )
     # Where the target must itself be within the roll, or within 12, engagement range adds nothing at full stretch.
     reach = rules.engagement.across if rules.charge.ends_within is None else rules.charge.ends_within
     beyond = reach if mode == "charge" else 0
@@ -66,7 +62,7 @@ def threat(state: TableState, rules: RuleSet, model: str, mode: Mode = "move", i
         reason = barred
     elif mode in ("pile-in", "consolidate") and rules.fight_moves.towards != "anywhere":
         reason += say(" It must close in as it does.", " Il doit se rapprocher ce faisant.")
-    elif rules.movement.rounding == "legs":
+    elif mover.whole_legs:
         reason += say(
             " Round corners, whole legs will reach less.",
             " Derrière un angle, l'arrondi des segments porte moins loin.",

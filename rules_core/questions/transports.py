@@ -3,19 +3,17 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-import shapely
-
-from rules_core.answer import XY, opposite, some
+from rules_core.answer import XY, Shape
 from rules_core.errors import RulesError
-from rules_core.geometry import drawn, farthest_gap
-from rules_core.questions.engagement import foes_of
+from rules_core.geometry import drawn, farthest_gap, union
+from rules_core.questions.engagement import is_engaged
 from rules_core.questions.placement import placement_problems, places_round, standing_room
-from rules_core.questions.problems import Checked, Problem, excess, fault, report
+from rules_core.questions.problems import Checked, Problem, excess, fault, fault_if, report
 from rules_core.rulebook.moving import Transports
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, are_friends, margin_of
 from rules_core.schema import Position
-from rules_core.state import Miniature, TableState
+from rules_core.state import Miniature, TableState, ids_of, survivors
 from rules_core.text import length, say
 from rules_core.validation import as_position
 
@@ -40,8 +38,7 @@ def embark(state: TableState, rules: RuleSet, unit: str, transport: str) -> Boar
     if carrier.capacity is None:
         all_clear += say(" Its capacity is not known.", " Sa capacité n'est pas connue.")
     found = report(boarding_problems(scene, models, carrier, {model.id: 0 for model in models}), all_clear)
-    found = found.but(shapes=(*scene.base(carrier).drawn("area", rule.embark_within), *found.shapes))
-    return _boarding(scene, found, models, carrier)
+    return _boarding(scene, found, models, carrier, scene.base(carrier).drawn("area", rule.embark_within))
 
 
 def is_transport(model: Miniature) -> bool:
@@ -87,15 +84,9 @@ def boarding_problems(
                 t=carrier.label,
             )
             over, margin = scene.inches(model, carrier) - reach, margin_of(model, carrier)
-            shapes = scene.base(model).drawn("fault")
-            yield from excess(
-                "transport",
-                [model.id],
-                max(over, 0.01) if verdict == "no" else over,
-                what,
-                0 if verdict == "no" else margin,
-                shapes,
-            )
+            if verdict == "no":  # perhaps by the players' ruling
+                over, margin = max(over, 0.01), 0
+            yield from excess("transport", [model.id], over, what, margin, scene.base(model).drawn("fault"))
 
 
 def disembark(
@@ -113,7 +104,7 @@ def disembark(
     With a point `at` in the region, it gives `places` round that point for those still aboard.
     """
     scene, rule = Scene(state, rules), _rule(rules)
-    models = [m for m in scene.attached[scene.host(scene.party(unit)[0].unit_id)] if m.status != "dead"]
+    models = survivors(scene.with_leaders(scene.party(unit)[0].unit_id))
     name = transport or next((model.inside for model in models if model.inside in scene.models), None)
     if name is None or not models:
         raise RulesError(
@@ -121,18 +112,15 @@ def disembark(
             "{u} n'est dans aucun transport : indiquez celui qu'elle a quitté",
             u=scene.party_name(unit),
         )
-    carrier = scene.party(name)[0]
-    carrier = scene.model(carrier.id, anywhere=carrier.status == "dead")
+    carrier = scene.model_or_casualty(scene.party(name)[0].id)
     reach, engagement = rule.emergency_within if emergency else rule.disembark_within, rules.engagement
     enemies = [
         e
         for e in scene.enemies_near(carrier, reach + engagement.across)
         if abs(e.z - carrier.z) <= (engagement.up or engagement.across)
     ]
-    ring = scene.base(carrier).grown(reach) - shapely.union_all(
-        [shapely.Polygon(), *(scene.base(e).grown(engagement.across) for e in enemies)]
-    )
-    room = standing_room(scene, ring, min(models, key=lambda model: scene.base(model).inner_radius))
+    ring = scene.base(carrier).grown(reach) - union(scene.base(e).grown(engagement.across) for e in enemies)
+    room = standing_room(scene, ring, models)
 
     problems = [
         problem for model in models if model.on_table for problem in _set_down_problems(scene, model, carrier, reach)
@@ -161,8 +149,7 @@ def disembark(
         r=length(reach),
         t=carrier.label,
     )
-    found = report(problems, all_clear)
-    found = _boarding(scene, found.but(shapes=(*drawn("area", room), *found.shapes)), models, carrier)
+    found = _boarding(scene, report(problems, all_clear), models, carrier, drawn("area", room))
     aboard = [model for model in models if model.status == "embarked"]
     return Disembarking(
         **dict(found), places={} if at is None else places_round(scene, room, aboard, as_position(at)[:2])
@@ -180,36 +167,27 @@ def _set_down_problems(scene: Scene, model: Miniature, carrier: Miniature, reach
         t=carrier.label,
     )
     yield from excess("transport", [model.id], over, what, margin_of(model, carrier), base.drawn("fault"))
-    if (free := opposite(some(foes_of(scene, model).values()))) != "yes":
-        yield fault(
-            "transport",
-            model,
-            say("{m} may not be set down engaged.", "{m} ne peut pas débarquer au combat.", m=model.label),
-            free,
-        )
+    reason = say("{m} may not be set down engaged.", "{m} ne peut pas débarquer au combat.", m=model.label)
+    yield from fault_if(is_engaged(scene, model), "transport", model, reason)
     yield from placement_problems(scene, model)
 
 
 def _rule(rules: RuleSet) -> Transports:
     if rules.transports is None:
-        raise RulesError(
-            "{rules} has no rule for transports", "{rules} n'a pas de règle pour les transports", rules=rules.name
-        )
+        raise rules.lacks(say("rule for transports", "règle pour les transports"))
     return rules.transports
 
 
-def passengers(scene: Scene, carrier: Miniature) -> list[Miniature]:
-    return [model for model in scene.state.models if model.inside == carrier.id and model.status == "embarked"]
-
-
 def _seats_left(scene: Scene, carrier: Miniature) -> int | None:
-    return None if carrier.capacity is None else carrier.capacity - sum(m.seats for m in passengers(scene, carrier))
+    return None if carrier.capacity is None else carrier.capacity - sum(m.seats for m in scene.occupants(carrier))
 
 
-def _boarding(scene: Scene, found: Checked, models: list[Miniature], carrier: Miniature) -> Boarding:
+def _boarding(
+    scene: Scene, found: Checked, models: list[Miniature], carrier: Miniature, area: tuple[Shape, ...]
+) -> Boarding:
     return Boarding(
-        **dict(found.but(doubts=scene.take_doubts(found.verdict == "too_close"))),
-        models=tuple(model.id for model in models),
+        **dict(found.but(shapes=area + found.shapes, doubts=scene.take_doubts(found.verdict == "too_close"))),
+        models=ids_of(models),
         transport=carrier.id,
         seats_left=_seats_left(scene, carrier),
     )

@@ -2,13 +2,14 @@
 
 import shapely
 
-from rules_core.answer import Doubt, Verdict
-from rules_core.questions.control import distinct, region_holdings, unit_worth
+from rules_core.answer import Doubt, Verdict, distinct, verdict_of
+from rules_core.landmarks import table_centre
+from rules_core.questions.control import region_holdings, unit_worth
 from rules_core.regions import grid, inside, unit_counts
 from rules_core.rulebook.mission import ControlRule, PointsVictory
 from rules_core.scene import Scene
-from rules_core.setting_up import default_sides, zone_of
-from rules_core.state import Objective, Side
+from rules_core.setting_up import default_sides, zone_of, zones_of
+from rules_core.state import Side, survivors
 from rules_core.tally import Tally
 
 # A quarter is a deployment quarter if it holds this much of a zone, so a zone drawn a little over the line is not.
@@ -23,7 +24,7 @@ def victory_point_tallies(scene: Scene, rule: PointsVictory) -> tuple[dict[str, 
     for unit in scene.units.values():
         if unit.side is None:
             continue
-        if all(model.status == "dead" for model in scene.members[unit.id]):
+        if not survivors(scene.members[unit.id]):
             for side in set(tallies) - {unit.side}:
                 tallies[side].add(unit.points or 0)
         elif worth := unit_worth(scene, unit.id, rule.non_scoring):
@@ -44,16 +45,11 @@ def _earns_bonus(scene: Scene, rule: PointsVictory, unit: str, enemies: list[Sid
     if rule.bonus == "centre":
         centre = table_centre(scene)
         return unit_counts([scene.within(model, centre, rule.centre_within, wholly=True) for model in models], "wholly")
-    return "yes" if rule.bonus == "survivors" else "no"
-
-
-def table_centre(scene: Scene) -> Objective:
-    """The middle of the table, as something to measure to."""
-    return Objective(id="(centre)", name="centre", x=scene.state.table.width / 2, y=scene.state.table.depth / 2)
+    return verdict_of(rule.bonus == "survivors")
 
 
 def _add_quarters(scene: Scene, rule: PointsVictory, sides: tuple[Side, ...], tallies: dict[str, Tally]) -> list[Doubt]:
-    zones = {side.id: zone_of(side) for side in sides if side.zones}
+    zones = zones_of(sides)
     cells = grid(scene.state.table, "quarters")
     by_lead = ControlRule(
         weight="points", lead=rule.quarter_lead, counts="majority", regions="quarters", non_scoring=rule.non_scoring

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from rules_core.answer import XY, Answer
-from rules_core.geometry import Geometry, drawn, polygons_in, segments, stepped
+from rules_core.geometry import Geometry, drawn, polygons_in, segments, stepped, union
 from rules_core.landmarks import shooters_called
 from rules_core.obscuring import blocks, concealing
 from rules_core.rulebook.rule_set import RuleSet
@@ -15,7 +15,7 @@ from rules_core.schema import LONGEST_IN, Inches
 from rules_core.sight import Occluder, model_occluders, terrain_occluders
 from rules_core.state import Miniature, TableState
 from rules_core.text import length, percent, say
-from rules_core.validation import in_range
+from rules_core.validation import checked_inches
 from rules_core.walls import wall_lines
 
 ROUGH_IN = 0.02
@@ -48,7 +48,7 @@ def view(
             shadows = [
                 _shadow(occluder, eye, model.z + model.height, mark.height, open_) for occluder, open_ in occluders
             ]
-            unseen = shapely.MultiPolygon(polygons_in(unseen & shapely.union_all([shapely.Polygon(), *shadows])))
+            unseen = shapely.MultiPolygon(polygons_in(unseen & union(shadows)))
     region = scene.table_top - unseen
 
     def within(reach: float) -> Geometry:
@@ -57,7 +57,7 @@ def view(
     if (rule := rules.terrain.sight.concealment) and (pieces := concealing(scene, mark)):
         region -= shapely.union_all([scene.footprint(piece) for piece in pieces]) - within(rule.beyond)
     if inches is not None:
-        region &= within(in_range(say("inches", "la distance en pouces"), inches))
+        region &= within(checked_inches(inches))
     share = region.area / scene.table_top.area
     reason = say(
         "By our estimate, {u} would see a model {h} tall on {share} of the table.",
@@ -71,9 +71,9 @@ def view(
 
 def _eyes(scene: Scene, lookers: list[Miniature]) -> list[tuple[Miniature, list[XY]]]:
     """Each model looks from its centre, and whichever is farthest out in each of eight directions leans that way."""
-    eyes = {model.id: [(model.x, model.y)] for model in lookers}
+    eyes = {model.id: [model.xy] for model in lookers}
     for turn in (step * math.pi / 4 for step in range(8)):
-        tips = {m.id: stepped((m.x, m.y), turn, 0.98 * scene.base(m).inner_radius) for m in lookers}
+        tips = {m.id: stepped(m.xy, turn, 0.98 * scene.base(m).inner_radius) for m in lookers}
         farthest = max(tips, key=lambda name: tips[name][0] * math.cos(turn) + tips[name][1] * math.sin(turn))
         eyes[farthest].append(tips[farthest])
     return [(model, list(dict.fromkeys(eyes[model.id]))) for model in lookers]

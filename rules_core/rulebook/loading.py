@@ -13,8 +13,8 @@ from rules_core.errors import RulesError
 from rules_core.rulebook.mission import Mission
 from rules_core.rulebook.rule_set import VERSION, RuleSet
 from rules_core.schema import Frozen
-from rules_core.text import Text, joined, say, thousands
-from rules_core.validation import blamed, checked, unknown
+from rules_core.text import Text, say, thousands, titled
+from rules_core.validation import checked, unknown
 
 Reader = Callable[[str], str]
 Document = dict[str, Any]
@@ -51,7 +51,7 @@ class _Book:
 
     def mission(self, name: str, source: str, trail: tuple[str, ...] = ()) -> Document:
         if not isinstance(name, str) or name not in self.missions:
-            raise RulesError(blamed(source, unknown(say("mission", "mission"), str(name), self.missions)))
+            raise RulesError(titled(source, unknown(say("mission", "mission"), str(name), self.missions)))
         if name in trail or len(trail) > DEEPEST_EXTENDS:
             raise RulesError(
                 "{source}: missions.{name} extends itself",
@@ -122,14 +122,10 @@ def _book(name: str, read: Reader | None, trail: tuple[str, ...] = ()) -> _Book:
     if name in BOOKS:
         return _our_book(name)
     if not (read and _is_path(name)):
-        problem = joined(
-            [
-                unknown(say("rule set", "jeu de règles"), name, BOOKS),
-                say(", or a .toml file", ", ou un fichier .toml") if read else "",
-            ],
-            "",
-        )
-        raise RulesError(blamed(f"{trail[-1]}: extends", problem) if trail else problem)
+        problem = unknown(say("rule set", "jeu de règles"), name, BOOKS).text
+        if read:
+            problem += say(", or a .toml file", ", ou un fichier .toml")
+        raise RulesError(titled(f"{trail[-1]}: extends", problem) if trail else problem)
     if name in trail or len(trail) > DEEPEST_EXTENDS:
         raise RulesError("{source} extends itself", "{source} hérite de lui-même", source=trail[0])
     book = _folded(_parsed(read(name), name), name, read, (*trail, name))

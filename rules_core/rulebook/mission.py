@@ -1,5 +1,6 @@
 """The vocabulary of a mission: where the sides deploy, who holds an objective, and who wins."""
 
+from functools import cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -7,13 +8,16 @@ from pydantic import Field, model_validator
 from rules_core.errors import RulesError
 from rules_core.rulebook.cards import CardRules, Counted, Keywords, MissionCard, Payout
 from rules_core.rulebook.terrain import Save
-from rules_core.schema import Count, Entries, Flag, Frozen, Id, Inches, Points, Share, Word
+from rules_core.schema import Count, Entries, Flag, Frozen, Id, Inches, Points, Share, Word, between
 from rules_core.text import Text, say
 
 Counts = Literal["any", "wholly", "majority", "share"]
-Face = Annotated[int, Field(strict=True, ge=1, le=6)]
+Face = Annotated[int, between(1, 6)]
 Lead = Annotated[Points, Field(gt=0)]
 Spots = Annotated[tuple[tuple[Share, Share], ...], Entries(50)]
+
+
+OBJECTIVES_HELD = say("objectives held", "objectifs tenus")
 
 
 class Deployment(Frozen):
@@ -147,8 +151,7 @@ class Scoring(Frozen):
 
     def as_card(self) -> MissionCard:
         held = Payout(at=self.at, from_round=self.from_round, points=self.each, each=Counted(count="objectives"))
-        title = say("objectives held", "objectifs tenus")
-        return MissionCard(title=title, round_cap=self.round_cap, game_cap=self.game_cap, awards=(held,))
+        return MissionCard(title=OBJECTIVES_HELD, round_cap=self.round_cap, game_cap=self.game_cap, awards=(held,))
 
 
 class Campaign(Frozen):
@@ -162,6 +165,9 @@ class Campaign(Frozen):
     finder: Count = 0
     shared_find: Count = 0
     near_device: Count = 0
+
+
+_no_cards = cache(CardRules)
 
 
 class Mission(Frozen):
@@ -208,7 +214,12 @@ class Mission(Frozen):
         return self
 
     @property
+    def card_rules(self) -> CardRules:
+        """A mission without cards has rules that deal none."""
+        return self.cards or _no_cards()
+
+    @property
     def every_card(self) -> dict[str, MissionCard]:
         """By name. A scoring rule is a card that every side has."""
         own = {name: rule.as_card() for name, rule in self.scoring.items()}
-        return own | self.cards.primaries | self.cards.secondaries if self.cards else own
+        return own | self.card_rules.primaries | self.card_rules.secondaries

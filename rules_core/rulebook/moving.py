@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules_core.rulebook.mission import Ingress
-from rules_core.schema import Count, Flag, Frozen, Inches, Word
+from rules_core.schema import Count, Flag, Frozen, Inches, Word, between
 
 Reach = Annotated[Inches, Field(le=200)]
 
@@ -47,7 +47,7 @@ class Movement(Frozen):
     fleet: tuple[Word, ...] = ()
     fleet_bonus: Reach = 3
     crawl: Reach | None = None
-    difficult: Annotated[float, Field(strict=True, ge=1, le=10)] = 1
+    difficult: Annotated[float, between(1, 10)] = 1
     ignores_difficult: tuple[Word, ...] = ()
     free_under: Inches = 1
     steps_over: Inches = 0
@@ -82,7 +82,7 @@ class ChargeRule(Frozen):
     It ends engaged, or as near as `ends_within`, or with `supporting` against a friend who touches the target.
     """
 
-    dice: Annotated[int, Field(strict=True, ge=0, le=6)] = 2
+    dice: Annotated[int, between(0, 6)] = 2
     bonus: Reach = 0
     declare_within: Inches | None = None
     target_within_roll: Flag = False

@@ -8,7 +8,7 @@ from rules_core.errors import RulesError
 from rules_core.rulebook.mission import Face, Mission
 from rules_core.rulebook.moving import ChargeRule, Engagement, FightMoves, Movement, Reach, Reserves, Transports
 from rules_core.rulebook.terrain import Save, TerrainRules
-from rules_core.schema import Count, Flag, Frozen, Id, Inches, Share, Word
+from rules_core.schema import Count, Flag, Frozen, Id, Inches, Share, Word, between
 from rules_core.state import Role
 from rules_core.terrain import Kind
 from rules_core.text import Text
@@ -43,7 +43,7 @@ class Formations(Frozen):
     gap: Inches = 6
     connected: Flag = True
     slack: Inches = 1
-    degrees: Annotated[float, Field(strict=True, ge=0, le=45)] = 15
+    degrees: Annotated[float, between(0, 45)] = 15
     wedge_units: Annotated[Count, Field(ge=3)] = 3
     wedge_points: Literal["either-way", "forwards"] = "either-way"
     enemy_is: Literal["zone", "models"] = "zone"
@@ -205,3 +205,6 @@ class RuleSet(Frozen):
                     phases=", ".join(self.turns.phases),
                 )
         return self
+
+    def lacks(self, rule: Text) -> RulesError:
+        return RulesError("{rules} has no {rule}", "{rules} n'a pas de {rule}", rules=self.name, rule=rule)

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules_core.schema import Count, Flag, Frozen, Inches, Share, Word
+from rules_core.schema import Count, Flag, Frozen, Inches, Share, Word, between
 from rules_core.terrain import Kind, Terrain
 from rules_core.text import Text, say
 
-Save = Annotated[int, Field(strict=True, ge=2, le=6)]
+Save = Annotated[int, between(2, 6)]
 Situation = Literal["inside", "wholly-inside", "crossed", "partly-hidden", "behind"]
 
 

@@ -13,6 +13,12 @@ def model(name, x, y, /, **more):
     return {"id": name, "side": name[0], "x": x, "y": y, "base_mm": [INCH_MM], **more}
 
 
+def squad(size, dead=0, **more):
+    """Unit u of side a, in a row from 10, 10. The first ones are dead."""
+    statuses = ["dead"] * dead + ["active"] * (size - dead)
+    return [model(f"a{i}", 10 + 1.2 * i, 10, unit="u", status=status, **more) for i, status in enumerate(statuses)]
+
+
 def rectangle(x0, y0, x1, y1):
     return [[x0, y0], [x1, y0], [x1, y1], [x0, y1]]
 

@@ -1,8 +1,10 @@
 """Two players at a game, who know only what the prompts tell them."""
 
-from rules_core import set_up
+from rules_core import list_rules, set_up
 from rules_core.game import play, start_game
 from tests.rules_core.build import state
+
+EVERY_MISSION = [(book.name, mission.name) for book in list_rules() for mission in book.missions]
 
 
 class Players:
@@ -43,6 +45,9 @@ class Players:
     def answer(self, kind, answer=None, **more):
         given = {"roll": answer} if isinstance(answer, int) else {"choice": answer}
         return self.do("answer", prompt=self.prompt(kind).id, **given, **more)
+
+    def dismiss(self, kind):
+        return self.do("dismiss", prompt=self.prompt(kind).id)
 
     def play_until(self, done):
         """Go on with the lowest rolls and the first choices."""

@@ -146,7 +146,7 @@ def test_a_claim_is_one_tap_and_is_asked_afresh_each_turn():
     players.answer("claim", "3")
     assert (players.points()["a"], players.game.side, players.asked) == (7, "b", [])
     players.do("undo")
-    players.do("dismiss", prompt=players.prompt("claim").id)
+    players.dismiss("claim")
     assert players.points()["a"] == 1
     players.do("next", turn=True)
     assert players.prompt("claim").side == "b"
@@ -228,7 +228,7 @@ def test_a_card_is_scored_on_what_was_picked_for_it(card, choices, good, bad):
     for pick, asked in ((good, "score"), (bad, "discard"), (None, "claim")):
         players = with_a_deck("never", card)
         assert [choice.id for choice in players.prompt("pick").choices] == choices
-        players.answer("pick", pick) if pick else players.do("dismiss", prompt=players.prompt("pick").id)
+        players.answer("pick", pick) if pick else players.dismiss("pick")
         players.do("next", turn=True)
         assert players.asked == [asked]
 

@@ -8,13 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from rules_core import RulesError, list_rules
+from rules_core import RulesError
 from rules_core.game import apply, replay
 from rules_core.game.wording import Narrator
 from tests.rules_core.build import TENTH, THOR, model, piece, rules
-from tests.rules_core.game.players import Players
-
-MISSIONS = [(book.name, mission.name) for book in list_rules() for mission in book.missions]
+from tests.rules_core.game.players import EVERY_MISSION, Players
 
 
 def same(game):
@@ -77,7 +75,7 @@ def play_at_random(book, seed, actions):
     return players, history
 
 
-@pytest.mark.parametrize(("name", "mission"), MISSIONS)
+@pytest.mark.parametrize(("name", "mission"), EVERY_MISSION)
 def test_any_game_replays_and_undoes_step_by_step(name, mission):
     players, history = play_at_random(rules(name, mission), f"{name} {mission}", 60)
     assert len(history) > 20

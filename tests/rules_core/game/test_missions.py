@@ -2,12 +2,10 @@
 
 import pytest
 
-from rules_core import checks, control, cover, list_rules, set_up
+from rules_core import checks, control, cover, set_up
 from rules_core.game import replay
 from tests.rules_core.build import ELEVENTH, FORMATIONS, KILL_TEAM, TACTICAL, model, rules, state
-from tests.rules_core.game.players import Players
-
-EVERY_MISSION = [(book.name, mission.name) for book in list_rules() for mission in book.missions]
+from tests.rules_core.game.players import EVERY_MISSION, Players
 
 
 def thor(mission, *models, **more):

@@ -3,14 +3,8 @@
 import pytest
 
 from rules_core import charge, control, cover
-from tests.rules_core.build import ELEVENTH, KILL_TEAM, SIGMAR, TENTH, THOR, model, objective, piece
+from tests.rules_core.build import ELEVENTH, KILL_TEAM, SIGMAR, TENTH, THOR, model, objective, piece, squad
 from tests.rules_core.game.players import Players
-
-
-def squad(size, dead=0, x=10, y=10, **more):
-    return [
-        model(f"a{i}", x + 1.2 * i, y, unit="u", status="dead" if i < dead else "active", **more) for i in range(size)
-    ]
 
 
 def in_phase(phase, book, *models, **more):
@@ -44,7 +38,7 @@ def test_a_failed_shock_test_loses_the_objective_until_the_next_command_phase():
 def test_in_the_11th_shock_lasts_until_a_test_is_passed():
     players = Players(ELEVENTH, *squad(2, battle_shocked=True), model("b1", 40, 40))
     assert players.prompt("battle-shock").dice is None
-    players.do("dismiss", prompt=players.prompt("battle-shock").id)
+    players.dismiss("battle-shock")
     players.play_to_prompt("battle-shock")
     assert shocked(players) == ["a0", "a1"]
     players.answer("battle-shock", "passed")
@@ -57,6 +51,12 @@ def test_the_side_without_the_initiative_gains_more_after_the_first_round():
     players.play_to_prompt("initiative")
     players.answer("initiative", "b")
     assert players.points("command") == {"a": 3, "b": 2}
+
+
+def test_a_prompt_that_the_game_cannot_skip_is_dismissed_as_its_first_choice():
+    players = Players(KILL_TEAM, model("a1", 5, 2), model("a2", 9, 2), model("b1", 5, 20), first=None)
+    assert players.dismiss("initiative").order == ("a", "b")
+    assert players.dismiss("activation").active == ("a1",)
 
 
 def test_the_initiative_may_give_a_double_turn():

@@ -55,7 +55,7 @@ def test_a_score_can_be_overridden_dismissed_or_automatic():
     players.play_to_prompt("score")
     players.answer("score", "confirm", points={"a": 7})
     players.play_until(lambda game: game.round == 3 and "score" in players.asked)
-    players.do("dismiss", prompt=players.prompt("score").id)
+    players.dismiss("score")
     players.do("settings", auto_score=True)
     while players.game.stage == "playing":
         players.do("next")
@@ -271,7 +271,7 @@ def test_the_players_may_end_it_overrule_the_result_or_play_on():
     overrule = next(choice for choice in players.prompt("result").choices if choice.label.en == "b wins")
     assert players.answer("result", overrule.id).result.winner == "b"
     players.do("undo")
-    game = players.do("dismiss", prompt=players.prompt("result").id)
+    game = players.dismiss("result")
     assert (game.stage, game.round, game.phase) == ("playing", 1, "movement")
     players.do("end")
     assert (players.answer("result", "play-on").stage, players.asked) == ("playing", [])

@@ -217,3 +217,10 @@ def test_in_crusade_nobody_gets_on_to_an_impassable_container():
         assert route(state(model("a1", 11, 24), terrain=box), book, "a1", (13, 24, 2.5)).verdict == verdict
         assert placement(state(model("a1", 13, 24, z=2.5), terrain=box), book, "a1").verdict == verdict
     assert route(state(model("a1", 13, 24, z=2.5), terrain=box), CRUSADE, "a1", (11, 24)).verdict == "yes"
+
+
+def test_two_models_of_one_name_are_each_kept_out_of_a_building():
+    inside = {"name": "Guard", "unit": "u", "status": "embarked", "inside": "t1"}
+    models = model("a1", 1, 1, keywords=["beast"], **inside), model("a2", 1, 1, keywords=["infantry", "jump"], **inside)
+    found = garrison(state(*models, terrain=[piece("building", 10, 20, 16, 28)]), TACTICAL, "t1")
+    assert found.reason.en == "Only infantry may enter, not Guard. Guard may not enter a building."

@@ -235,3 +235,9 @@ def test_a_barricade_on_a_plate_is_solid_only_along_its_walls():
     assert (onto.verdict, onto.inches, onto.steps) == ("yes", approx(5), ())
     assert [step.kind for step in over.steps] == ["climb", "drop"]
     assert [cover(table, TENTH, name, "a1").cover for name in ("b1", "b2")] == [True, False]
+
+
+@pytest.mark.parametrize(("height", "inches"), [(0.5, 8), (5, 8), (8, 2 + 2 * math.hypot(3, 3))])
+def test_a_flight_between_two_perches_rises_only_over_what_is_higher(height, inches):
+    table = state(model("a1", 10, 10, z=5, **FLYER), terrain=[piece("container", 13, 0, 15, 48, height=height)])
+    assert route(table, TENTH, "a1", (18, 10, 5)).inches == approx(inches)

@@ -13,16 +13,11 @@ from tests.rules_core.build import (
     objective,
     piece,
     shaded,
+    squad,
     state,
 )
 
 LED = [{"id": "boss", "leads": "u"}]
-
-
-def squad(size, dead=0, **more):
-    return [
-        model(f"a{i}", 10 + 1.2 * i, 10, unit="u", status="dead" if i < dead else "active", **more) for i in range(size)
-    ]
 
 
 @pytest.mark.parametrize(
@@ -156,6 +151,14 @@ def test_an_age_of_sigmar_unit_contests_one_objective():
     assert (found.control, len(found.doubts)) == ({"o1": "too_close", "o2": "too_close"}, 1)
     ruled = state(*squad(1), rulings=[{"key": found.doubts[0].key, "choice": "o2"}], **table)
     assert control(ruled, SIGMAR).control == {"o1": None, "o2": "a"}
+
+
+def test_a_unit_is_called_by_its_name_and_a_lone_model_by_its_own():
+    lone = state(model("a1", 10, 10, name="Hero"), objectives=[objective(7, 10), objective(13, 10, "o2")])
+    assert control(lone, SIGMAR).doubts[0].question.en == "Which objective does Hero contest?"
+    assert coherency(lone, SIGMAR, "a1").reason.en == "Yes: no coherency rule binds Hero."
+    survivor = state(*squad(2, dead=1), units=[{"id": "u", "name": "Boyz"}])
+    assert coherency(survivor, TENTH, "u").reason.en == "Yes: no coherency rule binds Boyz."
 
 
 def test_age_of_sigmar_coherency():
