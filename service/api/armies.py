@@ -126,4 +126,4 @@ def forget_army(army_id: ArmyId, runtime: Running) -> None:
 def use_army(army_id: ArmyId, choice: SideChoice, runtime: Running) -> None:
     """Give a side this army, in place of the one that it has."""
     army = saved_armies.recalled_army(runtime.library, army_id)
-    runtime.session.change(lambda game: [saved_armies.fielded(game.table, choice.side, army)])
+    runtime.session.change(lambda game: [saved_armies.reenlisted(game.table, choice.side, army)])

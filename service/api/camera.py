@@ -61,15 +61,15 @@ class SnapReply(BaseModel):
 
 @contextmanager
 def changing_source(runtime: Runtime, by_operator: bool = True) -> Iterator[None]:
-    bring_back = runtime.camera.remembered()
+    restore = runtime.camera.source_restorer()
     yield
-    runtime.setup_undo.add(say("the choice of camera.", "le choix de la caméra."), bring_back, by_operator)
+    runtime.setup_undo.add(say("the choice of camera.", "le choix de la caméra."), restore, by_operator)
 
 
-def _replace_picture(runtime: Runtime, name: SetupPicture, shot: CalibratedPicture | None) -> None:
+def _replace_picture(runtime: Runtime, name: SetupPicture, picture: CalibratedPicture | None) -> None:
     with runtime.session.lock:
-        old = runtime.session.file.setup_pictures().get(name)
-        runtime.save_setup_picture(name, shot)
+        old = runtime.session.setup_pictures().get(name)
+        runtime.save_setup_picture(name, picture)
         what = say("the change of set-up picture.", "le changement d'image de référence.")
         runtime.setup_undo.add(what, lambda: runtime.save_setup_picture(name, old))
 

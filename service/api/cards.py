@@ -16,7 +16,7 @@ from service.api.common import Body, Running
 from service.errors import ServiceError
 from service.kdc import cards as package
 from service.kdc.credit import CREDIT, SOURCE, Credit
-from service.setup.armies import check_side
+from service.setup.ids import check_side
 
 router = APIRouter(prefix="/api", tags=["set-up"])
 

@@ -3,16 +3,16 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Header, Response
-from pydantic import BaseModel, SerializeAsAny
+from pydantic import BaseModel
 
 from calibration import Calibration
-from rules_core import Answer, Text
+from rules_core import Text
 from rules_core.game import Action, Game
 from service.api.common import Running, gives
 from service.errors import NotFoundError
 from service.live.history import HistoryEntry, history
 from service.live.optics import Optics
-from service.live.snapshot import CONTROL, Progress, Standings, State, standings_of
+from service.live.snapshot import CONTROL, GameView, standings_of
 from service.setup.terrain_edits import reviewed
 
 router = APIRouter(prefix="/api", tags=["game"])
@@ -25,12 +25,7 @@ class Acknowledgement(BaseModel):
     news: list[Text]
 
 
-class Moment(BaseModel):
-    event: int
-    state: State
-    game: Progress
-    standings: Standings
-    control: SerializeAsAny[Answer] | None
+class Moment(GameView):
     optics: Optics | None
 
 
@@ -58,21 +53,21 @@ def entries(runtime: Running) -> list[HistoryEntry]:
 @router.get("/history/{event}")
 def moment(event: int, runtime: Running) -> Moment:
     """The game as it was after an event. `optics` is null if there is no picture of it."""
-    game, shot = runtime.session.moment(event)
+    game, stored = runtime.session.moment(event)
     return Moment(
         event=event,
         state=game.table,
         game=game,
         standings=standings_of(game, runtime.answers),
         control=runtime.answers.get(game, CONTROL).answer,
-        optics=Optics.of(Calibration.from_json(shot.calibration)) if shot else None,
+        optics=Optics.of(Calibration.from_json(stored.calibration)) if stored else None,
     )
 
 
 @router.get("/history/{event}/picture.jpg", **gives("image/jpeg"))
 def picture(event: int, runtime: Running) -> Response:
-    if not (shot := runtime.session.picture(event)):
+    if not (stored := runtime.session.picture(event)):
         raise NotFoundError(
             "there is no picture of event {event}", "il n'y a pas d'image de l'événement {event}", event=event
         )
-    return Response(shot.jpeg, media_type="image/jpeg")
+    return Response(stored.jpeg, media_type="image/jpeg")

@@ -3,27 +3,20 @@
 import datetime
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel
 
-from rules_core import Text
 from service.api.common import FILE_BODY, Body, Running, Upload, attachment, gives
 from service.locales import Language, LengthUnit
 from service.report import battle_report
 from service.storage.exports import exported, imported
+from service.storage.shelves import GameSummary
 
 router = APIRouter(prefix="/api", tags=["saved games"])
 
 
-class SavedGame(BaseModel):
+class SavedGame(GameSummary):
     """A file that was copied into the folder has only its id until it has been opened."""
 
     id: str
-    started_at: float | None = None
-    imported_at: float | None = None
-    rules: Text | None = None
-    players: list[str | None] = []
-    stage: str | None = None
-    round: int | None = None
 
 
 class NewGame(Body):
@@ -35,7 +28,7 @@ def saved_games(runtime: Running) -> list[SavedGame]:
     """Newest first, the current one included."""
     library, session = runtime.library, runtime.session
     return [
-        SavedGame(id=name, **(session.summary() if name == session.game_id else library.get("games", name) or {}))
+        SavedGame(**(session.summary() if name == session.game_id else library.get("games", name) or {}) | {"id": name})
         for name in library.game_ids()
     ]
 
@@ -49,7 +42,7 @@ def new_game(wanted: NewGame, runtime: Running) -> None:
 @router.post("/games/import", status_code=204, openapi_extra=FILE_BODY)
 def import_game(file: Upload, runtime: Running) -> None:
     """Save an exported game as a new one, and open it off camera."""
-    runtime.session.adopt_imported(imported(file))
+    runtime.session.adopt(imported(file), imported=True)
 
 
 @router.post("/games/{game_id}/open", status_code=204)

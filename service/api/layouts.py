@@ -13,7 +13,7 @@ from service.kdc import layouts as official
 from service.kdc.credit import CREDIT, Credit
 from service.live.jpegs import warped_to
 from service.live.runtime import Runtime
-from service.setup.layout import quarter_turned, with_layout
+from service.setup.layout import bare_table, quarter_turned, with_layout
 from service.setup.terrain_check import Placing, placings
 from vision.terrain import TerrainProposal, propose_terrain
 
@@ -50,11 +50,11 @@ class TournamentChoice(Body):
 def _terrain_seen(runtime: Runtime, *, now: bool) -> TerrainProposal:
     """Unless it is wanted as it stands `now`, the picture of the bare terrain is read, where there is one."""
     calibration, picture = runtime.calibration(), runtime.camera.frame().picture
-    shots, update = runtime.session.file.setup_pictures(), runtime.vision.update
-    empty = warped_to(shots.get("empty"), calibration)
+    stored, update = runtime.session.setup_pictures(), runtime.vision.update
+    empty = warped_to(calibration, stored.get("empty"))
     if now:
         return propose_terrain(picture, calibration, empty)
-    terrain = warped_to(shots.get("terrain"), calibration)
+    terrain = warped_to(calibration, stored.get("terrain"))
     miniatures = [track.sighting for track in update.miniatures] if update and terrain is None else []
     return propose_terrain(picture, calibration, empty, terrain, miniatures)
 
@@ -115,7 +115,7 @@ def layouts(runtime: Running) -> list[SavedLayout]:
 def save_layout(name: LayoutName, runtime: Running) -> None:
     """Keep the table's terrain, objectives and zones under this name, for other games."""
     what = say("saving the layout {name!r}.", "l'enregistrement de la disposition « {name} ».", name=name)
-    runtime.save_with_undo("layouts", name, runtime.bare_table().to_json(), what)
+    runtime.save_with_undo("layouts", name, bare_table(runtime.session.table).to_json(), what)
 
 
 @router.delete("/layouts", status_code=204)

@@ -125,8 +125,8 @@ def labelled_sample(runtime: Running) -> Response:
             "the table is not still: take the sample when the hands have left it",
             "la table n'est pas immobile : prenez l'échantillon quand les mains l'ont quittée",
         )
-    shots = runtime.session.file.setup_pictures()
-    reference = warped_to(shots.get("terrain") or shots.get("empty"), calibration)
+    stored = runtime.session.setup_pictures()
+    reference = warped_to(calibration, stored.get("terrain") or stored.get("empty"))
     models = [
         model.model_dump(exclude_none=True) | {"presence": snapshot.presence.get(model.id, "seen")}
         for model in snapshot.state.models

@@ -2,19 +2,17 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from service.cli.errors import CommandError
+from service.cli.common import AsJson, CommandError, Language
 
 if TYPE_CHECKING:
     from rules_core import Text
 
 commands = typer.Typer()
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
-Language = Annotated[Literal["en", "fr"], typer.Option(help="The language to answer in.")]
 Mission = Annotated[str | None, typer.Option(help="One of the rule set's missions, or a .toml file.")]
 
 

@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from service.cli.errors import CommandError
+from service.cli.common import AsJson, CommandError
 
 commands = typer.Typer()
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 _REPORT = """\
 Camera: {camera_height_in:.0f} in up, {tilt_deg:.0f} degrees off vertical, {px_per_inch:.0f} pixels per inch
 Expected error: {expected_error_in:.2f} in on the mat, {expected_error_3in_up:.2f} in on a floor 3 in up, \
@@ -49,7 +48,7 @@ def calibrate(
     focal_px = exif_focal_px(image.read_bytes()) if image.is_file() else None
     if len({path.resolve() for path in (image, output, grid) if path}) < 2 + bool(grid):
         raise CommandError("the picture, --output and --grid must be different files")
-    size_px = picture.shape[1], picture.shape[0]
+    size_px, points = (picture.shape[1], picture.shape[0]), None
     if find_corners:
         if corners is not None or edge_points:
             raise CommandError("--find-corners takes the place of --corners and --edge-points: give one or the other")
@@ -60,12 +59,12 @@ def calibrate(
                 f"the mat is {depth:g} in from left to right in the picture: use --table {depth:g}x{width:g}"
             )
         points = outline.corners_px, outline.edge_points_px
-        calibration = fit_calibration(size_px, table_in, *points, height_in, picture=picture, focal_px=focal_px)
     elif corners is not None:
         points = parse_points(corners, "corners"), parse_points(edge_points, "edge points")
-        calibration = fit_calibration(size_px, table_in, *points, height_in, picture=picture, focal_px=focal_px)
     elif edge_points:
         raise CommandError("--edge-points needs --corners too")
+    if points:
+        calibration = fit_calibration(size_px, table_in, *points, height_in, picture=picture, focal_px=focal_px)
     else:
         calibration = fit_from_markers(picture, table_in, height_in, focal_px=focal_px)
     if grid:

@@ -1,32 +1,20 @@
 """`cameras` and `doctor`."""
 
 import json
-import math
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from service.cli.errors import CommandError
+from service.cli.common import AsJson, CommandError, Size, parse_size_px
 
 if TYPE_CHECKING:
     from vision.doctor import Report
 
 commands = typer.Typer()
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
-Size = Annotated[str | None, typer.Option(help="What to ask a USB camera for, such as 1920x1080.")]
 _LONGEST_S = 600
-
-
-def parse_size_px(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (found := re.fullmatch(r"\s*([1-9][0-9]{1,3})\s*[xX×]\s*([1-9][0-9]{1,3})\s*", text)):
-        raise CommandError(f'"{text}" is not a size in pixels: write it like 1920x1080')
-    return int(found[1]), int(found[2])
 
 
 @commands.command()
@@ -63,7 +51,7 @@ def doctor(
     from vision.doctor import examine
     from vision.sources import list_cameras, open_source
 
-    if not (math.isfinite(seconds) and 0 < seconds <= _LONGEST_S):
+    if not 0 < seconds <= _LONGEST_S:
         raise CommandError(f"--seconds must be above 0 and at most {_LONGEST_S}")
     if source is not None and named_source is not None:
         raise CommandError("give the source once, with or without --source")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from service.cli.errors import CommandError
+from service.cli.common import AsJson, CommandError, EmptyPicture, LayoutFile, TerrainPicture
 
 commands = typer.Typer()
 
@@ -31,12 +31,12 @@ def detect(
     image: Annotated[Path, typer.Argument(help="A picture of the table.")],
     calibration_file: Annotated[Path | None, typer.Option("--calibration", help="From `tapeless calibrate`.")] = None,
     px_per_inch: Annotated[float | None, typer.Option(help="A rough scale, instead of a calibration.")] = None,
-    empty: Annotated[Path | None, typer.Option(help="A picture of the bare mat.")] = None,
-    terrain: Annotated[Path | None, typer.Option(help="A picture of the table before any model is on it.")] = None,
-    layout: Annotated[Path | None, typer.Option(help="A table state with confirmed terrain and objectives.")] = None,
+    empty: EmptyPicture = None,
+    terrain: TerrainPicture = None,
+    layout: LayoutFile = None,
     bases: Annotated[str, typer.Option(help='The base sizes in play, in mm: "25 32 90x52.5".')] = "",
     annotate: Annotated[Path | None, typer.Option(help="Write the picture here, with the finds drawn on it.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the table state and nothing else.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Find the miniatures, terrain and objective markers in a picture."""
     if (calibration_file is None) == (px_per_inch is None):

@@ -10,8 +10,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from service.cli.errors import CommandError
-from service.cli.tracking import CUT_SHORT_S, SAME_TABLE_IN, Empty, LayoutFile, Terrain, _progress, _set_up
+from service.cli.common import (
+    CommandError,
+    EmptyPicture,
+    LayoutFile,
+    TerrainPicture,
+    check_table_size,
+    progress,
+    warn_if_cut_short,
+)
+from service.cli.tracking import tracker_from_files
 
 if TYPE_CHECKING:
     from service.broadcast.rendering.timelines import Timeline
@@ -37,8 +45,8 @@ def render(
     cues: Annotated[
         Path | None, typer.Option(help="The game's cue sheet. It gives the measurements, drawings and replays.")
     ] = None,
-    empty: Empty = None,
-    terrain: Terrain = None,
+    empty: EmptyPicture = None,
+    terrain: TerrainPicture = None,
     layout: LayoutFile = None,
     rules: Annotated[
         str | None, typer.Option(help="Without --game: the rules for objectives. Usually 40k-10e.")
@@ -79,10 +87,9 @@ def render(
             assert calibration
             timeline = _tracked(file, calibration, empty, terrain, layout, rules)
             settings = settings.showing("score", False)
-        with _exiting_on_signals(), _progress("Rendering", file.duration_s) as (on_progress, say):
+        with _exiting_on_signals(), progress("Rendering", file.duration_s) as (on_progress, say):
             render(file, timeline, cue_sheet, settings, output, say, on_progress)
-    if file.missing_s > CUT_SHORT_S:
-        print(f"tapeless: {video} is cut short: its last {file.missing_s:.0f} s are missing", file=sys.stderr)
+    warn_if_cut_short(file)
     print(f"Wrote {output}")
 
 
@@ -143,10 +150,8 @@ def _played(video: "VideoFile", path: Path, begins_at_s: float | None, calibrati
     if begins_at_s is None and (starts_at > last_played_at or ends_at < game.events[0].at):
         raise CommandError(f"by its name, {video.path.name} was not recorded during that game: give --begins-at")
     calibration = Calibration.load(calibration_file).for_size(*video.size_px) if calibration_file else None
-    size_in = game.table.table.width, game.table.table.depth
-    if calibration and max(abs(a - b) for a, b in zip(calibration.table_in, size_in, strict=True)) > SAME_TABLE_IN:
-        sizes = ("{:g}x{:g}".format(*each) for each in (size_in, calibration.table_in))
-        raise CommandError("the game is on a {} table, and the calibration is for {}".format(*sizes))
+    if calibration:
+        check_table_size(path, game.table.table, calibration.table_in)
     return PlayedTimeline(game.events, starts_at, calibration)
 
 
@@ -162,8 +167,9 @@ def _tracked(
     from rules_core import parse_state
     from service.broadcast.rendering.timelines import TrackedTimeline
     from service.files import read_rules
-    from service.live.game_session import FIRST_RULES, SIDES
+    from service.live.game_session import FIRST_RULES
+    from service.setup.layout import SIDES
 
     Calibration.load(calibration).for_size(*video.size_px)  # another shape is refused before anything is written
-    make_tracker, fixed = _set_up(calibration, empty, terrain, layout, None)
+    make_tracker, fixed = tracker_from_files(calibration, empty, terrain, layout, None)
     return TrackedTimeline(make_tracker(), read_rules(rules or FIRST_RULES), parse_state({"sides": SIDES, **fixed}))

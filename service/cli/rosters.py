@@ -3,16 +3,17 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from service.cli.common import AsJson, Language
 
 if TYPE_CHECKING:
     from service.rosters import Roster
 
 commands = typer.Typer()
 
-Language = Literal["en", "fr"]
 
 _HEADINGS = {
     "en": ("Unit", "Models", "Points", "Move", "OC", "Base"),
@@ -23,8 +24,8 @@ _HEADINGS = {
 @commands.command()
 def roster(
     file: Annotated[Path, typer.Argument(help="A .ros, .rosz, JSON, text or CSV army list, or - for standard input.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    language: Annotated[Language, typer.Option(help="The language of the table and its flags.")] = "en",
+    as_json: AsJson = False,
+    language: Language = "en",
     assume_40k: Annotated[
         bool, typer.Option("--40k", help="Take a list that does not show its game as 40k's.")
     ] = False,
@@ -45,7 +46,7 @@ def roster(
         _show(army, language)
 
 
-def _show(army: "Roster", language: Language) -> None:
+def _show(army: "Roster", language: str) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from service.cli.cameras import Size, parse_size_px
-from service.cli.errors import CommandError
+from service.cli.common import CommandError, Size, parse_size_px
 
 if TYPE_CHECKING:
     from service.live.runtime import Runtime

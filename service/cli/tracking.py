@@ -4,32 +4,33 @@ import importlib
 import json
 import math
 import re
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from service.bench import Trial
-from service.cli.errors import CommandError
+from service.cli.common import (
+    AsJson,
+    CommandError,
+    EmptyPicture,
+    LayoutFile,
+    TerrainPicture,
+    check_table_size,
+    progress,
+    warn_if_cut_short,
+)
 
 if TYPE_CHECKING:
     from vision.tracking import Tracker, Update
 
 commands = typer.Typer()
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
-Empty = Annotated[Path | None, typer.Option(help="A picture of the bare mat.")]
-Terrain = Annotated[Path | None, typer.Option(help="A picture of the table before any miniature is on it.")]
-LayoutFile = Annotated[Path | None, typer.Option(help="A table state with the confirmed terrain and objectives.")]
 Deployment = Annotated[
     Path | None, typer.Option(help="A table state with each model's id, side, unit, base and place, and the reserves.")
 ]
 CALIBRATION_HELP = "From `tapeless calibrate`."
-SAME_TABLE_IN = 0.5
-CUT_SHORT_S = 1.0
 _OFFERS = {
     "gone": "{model} has left the table",
     "arrived": "{model} has arrived",
@@ -49,8 +50,8 @@ _CAMERA = {
 def track(
     video: Annotated[Path, typer.Argument(help="A fixed camera's recording, or a folder of hand-held photographs.")],
     calibration: Annotated[Path, typer.Option(help=CALIBRATION_HELP)],
-    empty: Empty = None,
-    terrain: Terrain = None,
+    empty: EmptyPicture = None,
+    terrain: TerrainPicture = None,
     layout: LayoutFile = None,
     deployment: Deployment = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one table state a line, and nothing else.")] = False,
@@ -62,21 +63,18 @@ def track(
     from vision.tracking.playback import positions
 
     cv2.setNumThreads(1)  # on pictures this small, more threads only add to the CPU time
-    make_tracker, fixed = _set_up(calibration, empty, terrain, layout, deployment)
+    make_tracker, fixed = tracker_from_files(calibration, empty, terrain, layout, deployment)
     if video.is_dir():
         _track_photographs(video, make_tracker(), fixed, as_json)
         return
     before = None
-    with VideoFile(video, sparse=True) as file, _progress("Tracking", file.duration_s) as (on_frame, say):
+    with VideoFile(video, sparse=True) as file, progress("Tracking", file.duration_s) as (on_frame, say):
         for update in positions(file, make_tracker(), on_frame):
             say(json.dumps(_state(update, fixed)) if as_json else _in_words(update, before))
             before = update
     if before is None:
         raise CommandError(f"every frame of {video} is blank")
-    if file.missing_s > CUT_SHORT_S:
-        print(
-            f"tapeless: {video} is damaged or cut short: its last {file.missing_s:.0f} s are missing", file=sys.stderr
-        )
+    warn_if_cut_short(file)
 
 
 def _track_photographs(folder: Path, tracker: "Tracker", fixed: dict[str, Any], as_json: bool) -> None:
@@ -89,7 +87,7 @@ def _track_photographs(folder: Path, tracker: "Tracker", fixed: dict[str, Any], 
     if not photographs:
         raise CommandError(f"{folder} has no photographs in it")
     before = None
-    with _progress("Tracking", len(photographs)) as (on_photograph, say):
+    with progress("Tracking", len(photographs)) as (on_photograph, say):
         for number, path in enumerate(photographs):
             try:
                 update, refused = tracker.snap(read_picture(path), number), {}
@@ -113,8 +111,8 @@ def bench(
     trial: Annotated[Trial, typer.Option(help="What to measure.")] = Trial.STAGES,
     seconds: Annotated[float | None, typer.Option(min=1, max=86_400, help="The length of the simulated game.")] = None,
     calibration: Annotated[Path | None, typer.Option(help=CALIBRATION_HELP)] = None,
-    empty: Empty = None,
-    terrain: Terrain = None,
+    empty: EmptyPicture = None,
+    terrain: TerrainPicture = None,
     layout: LayoutFile = None,
     deployment: Deployment = None,
     as_json: AsJson = False,
@@ -134,16 +132,18 @@ def bench(
 
     cv2.setNumThreads(1)
     module = importlib.import_module(f"service.bench.{trial.name.lower()}")
-    with _progress("Measuring", 1) as (on_progress, _):
+    with progress("Measuring", 1) as (on_progress, _):
         if video and calibration:
-            report = module.of_video(video, _set_up(calibration, empty, terrain, layout, deployment)[0], on_progress)
+            report = module.of_video(
+                video, tracker_from_files(calibration, empty, terrain, layout, deployment)[0], on_progress
+            )
         else:
             report = module.measure(seconds or module.USUAL_S, on_progress)
     lines = [*module.in_words(report), *([] if video else ["The game is simulated."])]
     print(json.dumps(report | {"simulated": video is None}) if as_json else "\n".join(lines))
 
 
-def _set_up(
+def tracker_from_files(
     calibration_file: Path, empty: Path | None, terrain: Path | None, layout_file: Path | None, deployment: Path | None
 ) -> tuple[Callable[[], "Tracker"], dict[str, Any]]:
     """A maker of trackers, and the part of a table state that the camera does not change."""
@@ -155,21 +155,19 @@ def _set_up(
     calibration = Calibration.load(calibration_file)
     width, depth = calibration.table_in
     fixed: dict[str, Any] = {"table": {"width": width, "depth": depth}}
-    layout, armies = (_state_for(path, width, depth) if path else {} for path in (layout_file, deployment))
+    layout, armies = (_state_for(path, calibration.table_in) if path else {} for path in (layout_file, deployment))
     fixed |= {key: layout[key] for key in ("sides", "terrain", "objectives") if layout.get(key)}
     mat, scenery = (None if path is None else read_picture(path) for path in (empty, terrain))
     pieces, priors = Layout.from_state(fixed), Priors.from_state(armies)
     return lambda: Tracker(calibration, empty=mat, terrain=scenery, layout=pieces, priors=priors), fixed
 
 
-def _state_for(path: Path, width: float, depth: float) -> dict[str, Any]:
+def _state_for(path: Path, table_in: tuple[float, float]) -> dict[str, Any]:
     from service.files import read_state
 
-    state = read_state(path).to_json()
-    if max(abs(state["table"]["width"] - width), abs(state["table"]["depth"] - depth)) > SAME_TABLE_IN:
-        size = "{width:g}x{depth:g}".format(**state["table"])
-        raise CommandError(f"{path} is for a {size} table, and the calibration for {width:g}x{depth:g}")
-    return state
+    state = read_state(path)
+    check_table_size(path, state.table, table_in)
+    return state.to_json()
 
 
 def _state(update: "Update", fixed: dict[str, Any]) -> dict[str, Any]:
@@ -192,23 +190,3 @@ def _news(update: "Update", before: "Update | None") -> str:
     if before and not news and count == len(before.models()):
         return ""
     return f"{count} on the table" + "".join(f"; {item}" for item in news)
-
-
-@contextmanager
-def _progress(label: str, total: float) -> Iterator[tuple[Callable[[float], object], Callable[[str], None]]]:
-    """One function to report how much is done, and one to print a line without tearing the bar."""
-
-    def say(line: str) -> None:
-        if line:
-            print(line, flush=True)
-
-    if not sys.stderr.isatty():
-        yield float, say
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True, soft_wrap=True)
-    with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty(), refresh_per_second=4) as bar:
-        task = bar.add_task(label, total=total or None)
-        yield lambda done: bar.update(task, completed=done), say

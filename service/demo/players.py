@@ -13,7 +13,6 @@ from service.demo.setting_up import begun_game
 from service.errors import ServiceError
 from service.live.bridge import OfferReply
 from service.live.runtime import Runtime
-from service.storage.games import GameFile
 
 READING_S = 5.0  # a card stays this long, so that whoever is watching can answer it first
 RESULT_S = 15.0
@@ -41,14 +40,7 @@ class Players:
 
     def start_game(self) -> None:
         session, library = self._runtime.session, self._runtime.library
-        with session.lock:
-            shots = session.file.setup_pictures()
-
-        def keep_pictures(file: GameFile) -> None:
-            for name, shot in shots.items():
-                file.save_setup_picture(name, shot)
-
-        session.adopt(begun_game(self._battle), keep_pictures)
+        session.adopt(begun_game(self._battle), session.setup_pictures())
         self._calls, self._over_s, self._stopped_s = deque(self._battle.calls), None, self._now_s
         self._game_ids.append(session.game_id)
         if len(self._game_ids) > 2:  # the last one stays, for its report; a demo left running must not fill the disk

@@ -7,9 +7,9 @@ from calibration import Calibration, fit_calibration
 from models.sim import Battle, Footage, SimTable
 from rules_core import load_rules, parse_state
 from rules_core.game import Game, play, start_game
-from service.live.game_session import SIDES
 from service.live.jpegs import encode_setup_picture
 from service.live.runtime import Runtime
+from service.setup.layout import SIDES
 from vision.pictures import Picture
 
 BY_HAND_IN = 0.05  # how well a player places a base on the screen

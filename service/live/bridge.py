@@ -15,7 +15,7 @@ from rules_core.state import Status
 from rules_core.text import say
 from service.errors import ConflictError, ServiceError
 from service.live.offer_groups import answer_in_words, identify_arrivals
-from service.setup.layout import terrain_change
+from service.setup.terrain_edits import terrain_change
 from vision.evidence import Evidence
 from vision.layout import Layout
 from vision.tracking import Answer, Offer, OfferKind, Priors, TrackedMiniature, Tracker, Update

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from calibration import Calibration, CalibrationError
 from calibration.bump import BumpWatch
@@ -13,6 +14,7 @@ from service.errors import ConflictError
 from service.live.mats import Mats
 from service.messages import text_of
 from service.storage.library import Library
+from service.storage.shelves import Shelf
 from vision.errors import VisionError
 from vision.pictures import Picture, decode_picture, exif_focal_px
 from vision.sources import Frame, Source, open_source, photo_source
@@ -20,6 +22,8 @@ from vision.sources.pushed import PushedSource
 
 # A photo or a video always shows the pose that it was calibrated in.
 MOVABLE = ("camera", "stream", "phone", "generated")
+_CHOICE: tuple[Shelf, str] = ("settings", "camera")
+_PHOTO: tuple[Shelf, str] = ("pictures", "photo")
 
 
 class Camera:
@@ -43,15 +47,19 @@ class Camera:
         return self._photo_id or (source.identity if (source := self.source) else "")
 
     @property
+    def _choice(self) -> dict[str, Any]:
+        """The source as it is stored, to be opened again after a restart."""
+        return self._library.get(*_CHOICE) or {}
+
+    @property
     def asked_size_px(self) -> tuple[int, int] | None:
         """What the USB camera is asked for, by choice or since it was calibrated. With None, the feed chooses."""
-        size_px = (self._library.get("settings", "camera") or {}).get("size_px")
+        size_px = self._choice.get("size_px")
         return tuple(size_px) if size_px else None
 
     def connect(self, spec: str) -> None:
         """Switch to a camera, an address or a file. If that is refused, the old source carries on."""
-        is_the_same = (self._library.get("settings", "camera") or {}).get("source") == spec
-        self._open(spec, self.asked_size_px if is_the_same else None)
+        self._open(spec, self.asked_size_px if self._choice.get("source") == spec else None)
 
     def ask_for_size(self, size_px: tuple[int, int] | None) -> None:
         if not (source := self.source) or source.kind != "camera":
@@ -59,14 +67,18 @@ class Camera:
                 "only a USB camera can be asked for another size of picture",
                 "seule une caméra USB peut donner une autre taille d'image",
             )
-        self._open((self._library.get("settings", "camera") or {}).get("source", source.identity), size_px, True)
+        self._open(self._choice.get("source", source.identity), size_px, True)
 
     def _open(self, spec: str, size_px: tuple[int, int] | None, wait_for_camera: bool = False) -> None:
         source = open_source(spec, size_px=size_px, wait_for_camera=wait_for_camera)
         if source.kind in ("video", "photo"):
             spec = str(Path(spec.strip().strip('"')).expanduser().resolve())
         with self._choosing:
-            self._remember({"source": spec, "size_px": size_px} if size_px else {"source": spec}, source)
+            try:
+                self._library.put(*_CHOICE, {"source": spec, "size_px": size_px} if size_px else {"source": spec})
+            except BaseException:
+                source.close()
+                raise
             self._use_opened(source, spec)
 
     def show_photo(self, data: bytes, name: str, same_position: bool = False) -> None:
@@ -84,34 +96,34 @@ class Camera:
                 self.mats.put_first(self.identity)
 
     def _show(self, data: bytes, picture: Picture, name: str, photo_id: str, pose: Calibration | None) -> None:
-        self._library.put("pictures", "photo", data)
-        self._library.put("settings", "camera", {"photo": name, "id": photo_id, "pose": pose and pose.to_json()})
+        self._library.put(*_PHOTO, data)
+        self._library.put(*_CHOICE, {"photo": name, "id": photo_id, "pose": pose and pose.to_json()})
         source = photo_source(picture, name)
         source.wait()  # a source with no frame has no calibration, which would cost the tracker
         self.use(source, photo_id, exif_focal_px(data), pose)
 
     def listen_to_phone(self, device_id: str, name: str) -> None:
         with self._choosing:
-            self._library.put("settings", "camera", {"phone": device_id, "name": name})
-            self.use(PushedSource(name, phone_identity(device_id)))
+            self._library.put(*_CHOICE, {"phone": device_id, "name": name})
+            self.resume()
 
     def disconnect(self) -> None:
-        self._library.put("settings", "camera", None)
+        self._library.put(*_CHOICE, None)
         self.use(None)
 
     def resume(self) -> None:
         """Open the source that was in use last time."""
-        remembered = self._library.get("settings", "camera") or {}
+        choice = self._choice
         try:
-            if "photo" in remembered:
-                data, name = self._library.get("pictures", "photo") or b"", remembered["photo"]
-                pose = Calibration.from_json(remembered["pose"]) if remembered.get("pose") else None
-                self.use(photo_source(decode_picture(data, name), name), remembered["id"], exif_focal_px(data), pose)
-            elif "phone" in remembered:
-                self.use(PushedSource(remembered["name"], phone_identity(remembered["phone"])))
-            elif "source" in remembered:
-                source = open_source(remembered["source"], size_px=self.asked_size_px, wait_for_camera=True)
-                self._use_opened(source, remembered["source"])
+            if "photo" in choice:
+                data, name = self._library.get(*_PHOTO) or b"", choice["photo"]
+                pose = Calibration.from_json(choice["pose"]) if choice.get("pose") else None
+                self.use(photo_source(decode_picture(data, name), name), choice["id"], exif_focal_px(data), pose)
+            elif "phone" in choice:
+                self.use(PushedSource(choice["name"], phone_identity(choice["phone"])))
+            elif "source" in choice:
+                source = open_source(choice["source"], size_px=self.asked_size_px, wait_for_camera=True)
+                self._use_opened(source, choice["source"])
         except (CalibrationError, VisionError) as error:
             self.problem = text_of(error)
 
@@ -143,14 +155,8 @@ class Camera:
                 "il n'y a pas d'image : choisissez d'abord une caméra ou envoyez une photo",
             )
         if not (frame := source.wait(0, patience_s)):
-            raise ConflictError(
-                text_of(
-                    source.status().message
-                    or say(
-                        "{name} has not sent a picture yet", "{name} n'a pas encore envoyé d'image", name=source.name
-                    )
-                )
-            )
+            silent = say("{name} has not sent a picture yet", "{name} n'a pas encore envoyé d'image", name=source.name)
+            raise ConflictError(text_of(source.status().message or silent))
         return frame
 
     def calibration(self) -> Calibration | None:
@@ -191,37 +197,35 @@ class Camera:
             self._library.put("calibrations", self.identity, [c.to_json() for c in kept])
             self._saved = (self.identity, kept)
             if self.source and self.source.kind == "camera":  # next time, ask it for this resolution again
-                remembered = self._library.get("settings", "camera") or {"source": self.identity}
-                self._library.put("settings", "camera", remembered | {"size_px": calibration.image_size_px})
+                choice = self._choice or {"source": self.identity}
+                self._library.put(*_CHOICE, choice | {"size_px": calibration.image_size_px})
             self._set_snap_pose(None)
             self.confirm_pose(jpeg)
 
-    def remembered(self) -> Callable[[], None]:
-        """What brings back the source that is chosen now."""
-        setting, photo = self._library.get("settings", "camera"), self._library.get("pictures", "photo")
+    def source_restorer(self) -> Callable[[], None]:
+        """A function that brings back the source that is chosen now."""
+        restore_stored = self._library.restorer(_CHOICE, _PHOTO)
 
-        def bring_back() -> None:
+        def restore() -> None:
             with self._choosing:
-                self._library.put("settings", "camera", setting)
-                self._library.put("pictures", "photo", photo)
+                restore_stored()
                 self.use(None)
                 self.resume()
 
-        return bring_back
+        return restore
 
-    def remembered_calibration(self) -> Callable[[], None]:
-        """What brings back this source's calibrations as they are now, to be checked against the table again."""
-        identity, snap_pose = self.identity, self.snap_pose
-        saved, jpeg = self._library.get("calibrations", identity), self._library.get("pictures", identity)
+    def calibration_restorer(self) -> Callable[[], None]:
+        """A function that brings back this source's calibrations as they are now, to be checked against the table."""
+        snap_pose = self.snap_pose
+        restore_stored = self._library.restorer(("calibrations", self.identity), ("pictures", self.identity))
 
-        def bring_back() -> None:
+        def restore() -> None:
             with self._lock:
-                self._library.put("calibrations", identity, saved)
-                self._library.put("pictures", identity, jpeg)
+                restore_stored()
                 self._saved, self.doubted, self.pose_checked = ("", []), False, False
                 self._set_snap_pose(snap_pose)
 
-        return bring_back
+        return restore
 
     def confirm_pose(self, jpeg: bytes | None) -> None:
         """Keep a picture that the calibration is known to fit, to know the table by on another day."""
@@ -263,16 +267,8 @@ class Camera:
 
     def _set_snap_pose(self, pose: Calibration | None) -> None:
         if pose != self.snap_pose:
-            remembered = self._library.get("settings", "camera") or {}
-            self._library.put("settings", "camera", remembered | {"pose": pose and pose.to_json()})
+            self._library.put(*_CHOICE, self._choice | {"pose": pose and pose.to_json()})
             self.snap_pose = pose
-
-    def _remember(self, setting: dict[str, object], source: Source) -> None:
-        try:
-            self._library.put("settings", "camera", setting)
-        except BaseException:
-            source.close()
-            raise
 
 
 def phone_identity(device_id: str) -> str:

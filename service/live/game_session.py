@@ -13,15 +13,13 @@ from rules_core.game import Action, Event, Game, play, replay, start_game
 from rules_core.text import Text, length, say
 from service.errors import ConflictError, NotFoundError, ServiceError, StorageError, UnwritableError
 from service.messages import text_of
-from service.setup.layout import resized
+from service.setup.layout import SIDES, resized
 from service.setup.resizing import Recalibration
 from service.storage.games import CalibratedPicture, GameFile
 from service.storage.library import Library
 from service.storage.timekeeping import NOTED_EVERY_S, resumed, stopped
 
 FIRST_RULES = "40k-10e"
-# Until the players give theirs, the sides are named for their colours, in words that English and French share.
-SIDES = ({"id": "a", "name": "Cyan"}, {"id": "b", "name": "Orange"})
 FIRST_TABLE = {"table": {"width": 60, "depth": 44}, "sides": SIDES}
 SAME_SIZE_IN = 0.01
 # After this many conflicts a change is played under the lock, so that it cannot be put off for ever.
@@ -112,17 +110,29 @@ class GameSession:
     def moment(self, event_number: int) -> tuple[Game, CalibratedPicture | None]:
         """The game after that event, and its picture. Both are of one game, even as another is being opened."""
         with self.lock:
-            events, shot = self.game.events, self.picture(event_number)
-        return self._rewind(events, event_number), shot
+            events, picture = self.game.events, self.picture(event_number)
+        return self._rewind(events, event_number), picture
 
     def picture(self, event_number: int) -> CalibratedPicture | None:
         with self.lock:
             return self.file.moment(event_number) if 1 <= event_number <= len(self.game.events) else None
 
+    def setup_pictures(self) -> dict[str, CalibratedPicture]:
+        with self.lock:
+            return self.file.setup_pictures()
+
     def summary(self) -> dict[str, Any]:
         """What the list of games shows for this one."""
         with self.lock:
-            return describe(self.game) | {"imported_at": self.file.note(_IMPORTED_AT)}
+            game, imported_at = self.game, self.file.note(_IMPORTED_AT)
+        return {
+            "started_at": game.events[0].at,
+            "imported_at": imported_at,
+            "rules": game.rules.title.model_dump(),
+            "players": [side.name for side in game.table.sides],
+            "stage": game.stage,
+            "round": game.round,
+        }
 
     def keep_time(self) -> None:
         """Call it often. After a crash, a running clock is taken to have stopped at the last call."""
@@ -169,21 +179,19 @@ class GameSession:
             self.act(resized(self.game, table_in, recalibration) | {"camera": by_camera})
             self.file.save_note("tracker", None)  # its places are the old table's: it starts again from the game's
 
-    def adopt(self, game: Game, prepare: Callable[[GameFile], None] = lambda _: None) -> None:
+    def adopt(self, game: Game, setup_pictures: Mapping[str, CalibratedPicture] = {}, imported: bool = False) -> None:
         """Save a new or imported game in a file of its own, and make it the current one."""
         path = self._library.new_game_path()
         file = GameFile(path)
         try:
-            file.append(event.model_dump_json() for event in game.events)
-            prepare(file)
+            file.append(_as_json(game.events), {_OFF_CAMERA: True, _IMPORTED_AT: time.time()} if imported else {})
+            for name, picture in setup_pictures.items():
+                file.save_setup_picture(name, picture)
             self._switch(path.stem, file, game)
         except BaseException:
             file.close()
             path.unlink()
             raise
-
-    def adopt_imported(self, game: Game) -> None:
-        self.adopt(game, lambda file: file.append((), {_OFF_CAMERA: True, _IMPORTED_AT: time.time()}))
 
     def open(self, game_id: str, resuming: bool = False) -> None:
         """Unless it is the game that was being played when Tapeless stopped, it opens off camera."""
@@ -196,7 +204,7 @@ class GameSession:
                 game = _replayed(file.events(), str(path))
                 last_open_at = file.note(_LAST_OPEN_AT)
                 timed = resumed(game, last_open_at, time.time()) if resuming else stopped(game, last_open_at)
-                fresh = [event.model_dump_json() for event in timed.events[len(game.events) :]]
+                fresh = _as_json(timed.events[len(game.events) :])
                 try:
                     file.append(fresh, {} if resuming else {_OFF_CAMERA: True})
                 except UnwritableError as error:  # it can still be read and exported, as it was stored
@@ -217,11 +225,12 @@ class GameSession:
 
     def close(self) -> None:
         with self.lock:
-            self._shelve()
+            self._close_file()
 
     def _commit(self, game: Game, committing: Committing) -> None:
-        fresh = [event.model_dump_json() for event in game.events[len(self.game.events) :]]
-        if (size := sum(map(len, fresh))) > BULKY_BYTES and size + self._size() > BULKY_UNTIL_BYTES:
+        fresh = _as_json(game.events[len(self.game.events) :])
+        size = sum(map(len, fresh))
+        if size > BULKY_BYTES and size + sum(map(len, self.file.events())) > BULKY_UNTIL_BYTES:
             raise ServiceError(
                 "this change would make the game too large to be exported and imported again: start a new game",
                 "cette modification rendrait la partie trop lourde pour être réimportée : commencez-en une nouvelle",
@@ -233,21 +242,18 @@ class GameSession:
         if fresh:
             self._on_change()
 
-    def _size(self) -> int:
-        return sum(map(len, self.file.events()))
-
     def _switch(self, game_id: str, file: GameFile, game: Game, off_camera: bool = False) -> None:
         off_camera = off_camera or bool(file.note(_OFF_CAMERA))
         with self.lock:
             self._library.put("settings", "game", game_id)
             if self.game_id:
-                self._shelve()
+                self._close_file()
             self.game_id, self.file, self.game, self.notice = game_id, file, game, None
             self.off_camera = off_camera
             self.on_switch()
         self._on_change()
 
-    def _shelve(self) -> None:
+    def _close_file(self) -> None:
         """Note what the list of games shows for this one, so that listing them opens none."""
         self._note_time()
         try:
@@ -257,14 +263,8 @@ class GameSession:
         self.file.close()
 
 
-def describe(game: Game) -> dict[str, Any]:
-    return {
-        "started_at": game.events[0].at,
-        "rules": game.rules.title.model_dump(),
-        "players": [side.name for side in game.table.sides],
-        "stage": game.stage,
-        "round": game.round,
-    }
+def _as_json(events: Iterable[Event]) -> list[str]:
+    return [event.model_dump_json() for event in events]
 
 
 def _replayed(events: Iterable[str], name: str) -> Game:

@@ -32,7 +32,7 @@ class HandheldPhotos:
     def progress(self) -> SnapProgress:
         locating, game = self._locating, self._session.game  # in this order, no gap shows between the stages
         following = self._mat() is not None and not self._session.off_camera
-        reading = following and self._vision.read is not self._camera.source and not self._vision.problem
+        reading = following and self._vision.read_source is not self._camera.source and not self._vision.problem
         changing = game.stage == "playing" and game.phase != "command"
         return SnapProgress(
             stage="locating" if locating else "reading" if reading else None,

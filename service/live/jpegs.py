@@ -40,23 +40,22 @@ def served_width_px(picture: Picture, least_width_px: int) -> int:
 
 
 def encode_moment(picture: Picture, calibration: Calibration) -> CalibratedPicture:
-    return CalibratedPicture(
-        encode_picture(narrowed(picture, MOMENT_WIDTH_PX), quality=72), json.dumps(calibration.to_json())
-    )
+    jpeg = encode_picture(narrowed(picture, MOMENT_WIDTH_PX), quality=72)
+    return CalibratedPicture(jpeg, json.dumps(calibration.to_json()))
 
 
 def encode_setup_picture(picture: Picture, calibration: Calibration) -> CalibratedPicture:
     return CalibratedPicture(encode_picture(picture, quality=96), json.dumps(calibration.to_json()))
 
 
-def warped_to(shot: CalibratedPicture | None, now: Calibration) -> Picture | None:
+def warped_to(now: Calibration, stored: CalibratedPicture | None) -> Picture | None:
     """A set-up picture, moved to where the camera looks now. None if it is of another camera or table."""
-    if shot is None:
+    if stored is None:
         return None
-    then = Calibration.from_json(shot.calibration)
+    then = Calibration.from_json(stored.calibration)
     if (then.camera_id, then.table_in) != (now.camera_id, now.table_in):
         return None
-    return seen_from(now, decode_picture(shot.jpeg), then)
+    return seen_from(now, decode_picture(stored.jpeg), then)
 
 
 def narrowed(picture: Picture, width_px: int) -> Picture:

@@ -6,29 +6,26 @@ from pathlib import Path
 from typing import Any
 
 from calibration import Calibration
-from rules_core import TableState, parse_state
+from rules_core import TableState
 from rules_core.game import start_game
 from rules_core.text import Text, say
 from service.errors import ConflictError, ServiceError
 from service.live.camera import Camera
-from service.live.game_session import SIDES, GameSession
+from service.live.game_session import GameSession
 from service.live.handheld import HandheldPhotos
 from service.live.hub import Hub
 from service.live.jpegs import JpegCache, encode_setup_picture, warped_to
 from service.live.measuring import Answers, Question
-from service.live.scale_check import size_doubt
 from service.live.setup_undo import SetupUndo
 from service.live.snapshot import Snapshot, take_snapshot
 from service.live.vision_worker import VisionWorker
 from service.setup import saved_armies
-from service.setup.layout import ground_of
+from service.setup.layout import bare_table
 from service.setup.resizing import Recalibration
-from service.storage.games import CalibratedPicture, GameFile
+from service.storage.games import CalibratedPicture
 from service.storage.library import Library
 from service.storage.shelves import Shelf
 from vision.pictures import Picture, encode_picture
-from vision.sighting import Sighting
-from vision.tracking import Presence
 
 # What a player is measuring leaves the overlay after this long, in case the phone has gone to sleep.
 FOCUS_LASTS_S = 120.0
@@ -72,12 +69,9 @@ class Runtime:
         questions, since = self._focus
         focus = questions if time.monotonic() - since < FOCUS_LASTS_S else []
         snap = self.handheld.progress()  # first, so that a photograph is never done before the game shows it
-        snapshot = take_snapshot(self.session, self.camera, self.vision, self.answers, focus)
-        snapshot.snap = snap
-        snapshot.setup_undo = self.setup_undo.newest()
-        if snapshot.game.stage == "setup" and (optics := snapshot.camera.optics):
-            snapshot.size_doubt = size_doubt(self._sightings().values(), optics.table_in)
-        return snapshot
+        return take_snapshot(
+            self.session, self.camera, self.vision, self.answers, focus, snap, self.setup_undo.newest()
+        )
 
     def focus_on(self, questions: list[Question]) -> None:
         self._focus = questions, time.monotonic()
@@ -104,17 +98,17 @@ class Runtime:
 
     def calibrate_with_undo(self, calibration: Calibration, picture: Picture) -> Calibration:
         old, table = self._trusted_calibration(), self.session.table.table
-        bring_back = self.camera.remembered_calibration()
+        restore = self.camera.calibration_restorer()
         calibration = self.calibrate(calibration, picture)
 
         def reverse() -> None:
             if old:
-                self._recalibrate(calibration, old, bring_back)
+                self._recalibrate(calibration, old, restore)
                 return
             with self.session.lock:
                 self.vision.reset()
                 self.session.fit_table((table.width, table.depth))
-                bring_back()
+                restore()
 
         self.setup_undo.add(say("the calibration.", "l'étalonnage."), reverse)
         return calibration
@@ -124,24 +118,20 @@ class Runtime:
         trusted = self.camera.pose_checked and not (self.vision.paused or self.session.off_camera)
         return self.camera.calibration_or_none() if trusted else None
 
-    def _recalibrate(self, old: Calibration | None, new: Calibration, keep: Callable[[], None]) -> None:
+    def _recalibrate(self, old: Calibration | None, new: Calibration, save: Callable[[], None]) -> None:
         """With `old`, the camera has not moved: the set-up pictures still hold, and each thing stays at its pixel."""
         with self.session.lock:
-            file, shots = self.session.file, self.session.file.setup_pictures()
-        pictures = {name: warped_to(shot, old) for name, shot in shots.items()} if old else {}
-        shots = {name: encode_setup_picture(picture, new) for name, picture in pictures.items() if picture is not None}
+            file, stored = self.session.file, self.session.setup_pictures()
+        warped = {name: warped_to(old, each) for name, each in stored.items()} if old else {}
+        stored = {name: encode_setup_picture(each, new) for name, each in warped.items() if each is not None}
         with self.session.lock:
-            measured_mm = {name: each.measured_mm for name, each in self._sightings().items() if not each.hull_in}
+            measured_mm = {name: each.measured_mm for name, each in self.vision.sightings().items() if not each.hull_in}
             recalibration = Recalibration(old, new, measured_mm) if old else None
             self.vision.reset()
             self.session.fit_table(new.table_in, recalibration=recalibration)
-            for name, shot in shots.items() if file is self.session.file else ():
-                file.save_setup_picture(name, shot)
-            keep()
-
-    def _sightings(self) -> dict[str, Sighting]:
-        tracks = update.miniatures if (update := self.vision.update) else ()
-        return {track.id: track.sighting for track in tracks if track.presence is Presence.SEEN}
+            for name, picture in stored.items() if file is self.session.file else ():
+                file.save_setup_picture(name, picture)
+            save()
 
     def use_calibration_file(self, calibration: Calibration) -> None:
         if not (source := self.camera.source):
@@ -154,41 +144,24 @@ class Runtime:
             self.new_game(keep_terrain=False)
             self.calibrate(calibration)
 
-    def save_setup_picture(self, name: str, shot: CalibratedPicture | None) -> None:
+    def save_setup_picture(self, name: str, picture: CalibratedPicture | None) -> None:
         with self.session.lock:
-            self.session.file.save_setup_picture(name, shot)
+            self.session.file.save_setup_picture(name, picture)
             self.vision.reset()
         self.hub.changed()
 
     def save_with_undo(self, shelf: Shelf, name: str, value: Any, what: Text) -> None:
-        old = self.library.get(shelf, name)
+        restore = self.library.restorer((shelf, name))
         self.library.put(shelf, name, value)
-        self.setup_undo.add(what, lambda: self.library.put(shelf, name, old))
-
-    def bare_table(self) -> TableState:
-        """The table's size, zones, terrain and objectives, without the players or the marks of a game."""
-        state = self.session.table.to_json()
-        ground = {side.id: ground_of(side) for side in self.session.table.sides}
-        sides = [side | ground.get(side["id"], {}) for side in SIDES]
-        unmarked = {"destroyed": False, "secured_by": None, "revealed": None}
-        terrain, objectives = ([each | unmarked for each in state[key]] for key in ("terrain", "objectives"))
-        return parse_state({"table": state["table"], "sides": sides, "terrain": terrain, "objectives": objectives})
+        self.setup_undo.add(what, restore)
 
     def new_game(self, keep_terrain: bool) -> None:
         """Start again with the same rules, size of table and set-up pictures. The old game and its armies are kept."""
-        old = self.session.table
-        for army in filter(None, (saved_armies.army_of(old, side.id) for side in old.sides)):
+        old = self.session.game
+        for army in filter(None, (saved_armies.army_of(old.table, side.id) for side in old.table.sides)):
             saved_armies.save(self.library, army)
-        with self.session.lock:
-            table, rules, shots = self.bare_table(), self.session.game.rules, self.session.file.setup_pictures()
-        if not keep_terrain:
-            table = parse_state({"table": table.table.model_dump(), "sides": SIDES})
-
-        def keep_pictures(file: GameFile) -> None:
-            for name, shot in shots.items():
-                file.save_setup_picture(name, shot)
-
-        self.session.adopt(start_game(rules, table, at=time.time()), keep_pictures)
+        table = bare_table(old.table if keep_terrain else TableState(table=old.table.table))
+        self.session.adopt(start_game(old.rules, table, at=time.time()), self.session.setup_pictures())
 
     def follow_game(self, game_id: str) -> None:
         """A player says that the table under the camera is this game's."""

@@ -19,10 +19,10 @@ from service.live.history import NewsLine, RecentMove, latest_news, recent_moves
 from service.live.measuring import Answered, Answers, Question
 from service.live.offer_groups import OfferGroup, group_offers
 from service.live.optics import Optics
-from service.live.scale_check import SizeDoubt
 from service.live.setup_undo import SetupChange
 from service.live.vision_worker import VisionWorker
 from service.messages import text_of
+from service.setup.scale_check import SizeDoubt, size_doubt
 from vision.tracking import CameraStatus, Offer, OfferKind, Presence, Update
 
 CONTROL = Question(question="control")
@@ -36,7 +36,6 @@ _WITHOUT_NULLS = WrapSerializer(lambda value, _: value.model_dump(mode="json", e
 _WITHOUT_TABLE = WrapSerializer(lambda game, _: game.model_dump(mode="json", exclude={"table", "turn"}))
 
 State = Annotated[TableState, _WITHOUT_NULLS]
-Progress = Annotated[Game, _WITHOUT_TABLE, Field(description="Without `turn`, and its table is given as `state`.")]
 
 
 class CameraView(BaseModel):
@@ -69,9 +68,6 @@ class OpenOffer(BaseModel):
     outline: tuple[tuple[float, float], ...] | None
 
 
-Standings = Annotated[dict[str, float], Field(description="Each side's score, in what the mission is won by.")]
-
-
 def standings_of(game: Game, answers: Answers) -> dict[str, float]:
     if game.rules.mission.victory.by == "points":
         return {side: points["victory"] for side, points in game.points.items()}
@@ -82,17 +78,22 @@ def standings_of(game: Game, answers: Answers) -> dict[str, float]:
     return found.scores if isinstance(found, Result) else {}
 
 
-class Snapshot(BaseModel):
+class GameView(BaseModel):
+    """What a page shows of the game itself, now or in the past."""
+
+    event: int = Field(description="The number of the game's last event.")
+    state: State
+    game: Annotated[Game, _WITHOUT_TABLE] = Field(description="Without `turn`, and its table is given as `state`.")
+    standings: dict[str, float] = Field(description="Each side's score, in what the mission is won by.")
+    control: SerializeAsAny[Answer] | None = Field(description="The answer of `/api/ask/control`.")
+
+
+class Snapshot(GameView):
     version: Literal[1] = 1
     time: float = Field(description="The server's clock, in seconds since 1970. Events and the chess clock use it.")
     game_id: str
-    event: int = Field(description="The number of the game's last event.")
-    state: State
-    game: Progress
-    standings: Standings
     paused: bool = Field(description="The camera has moved: `control` is null and `focus` is empty.")
     off_camera: bool = Field(description="The game was opened or imported, and the camera does not follow it yet.")
-    control: SerializeAsAny[Answer] | None = Field(description="The answer of `/api/ask/control`.")
     focus: list[Answered] = Field(description="What a player is measuring.")
     camera: CameraView
     presence: dict[str, Presence] = Field(description="The models that the camera can't see now.")
@@ -102,21 +103,29 @@ class Snapshot(BaseModel):
     news: list[NewsLine]
     notice: str
     notice_text: Text | None
-    snap: SnapProgress = Field(default=SnapProgress(stage=None, due=False), description="Hand-held photographs.")
-    primaries: dict[str, str] = Field(default={}, description="The name of each side's primary mission card.")
-    credit: Credit | None = Field(default=None, description="To show with this game, for the data that it uses.")
-    setup_undo: SetupChange | None = Field(default=None, description="What `POST /api/setup/undo` would take back.")
-    size_doubt: SizeDoubt | None = Field(default=None, description="The bases contradict the table's size.")
+    snap: SnapProgress = Field(description="Hand-held photographs.")
+    primaries: dict[str, str] = Field(description="The name of each side's primary mission card.")
+    credit: Credit | None = Field(description="To show with this game, for the data that it uses.")
+    setup_undo: SetupChange | None = Field(description="What `POST /api/setup/undo` would take back.")
+    size_doubt: SizeDoubt | None = Field(description="The bases contradict the table's size.")
 
 
 def take_snapshot(
-    session: GameSession, camera: Camera, vision: VisionWorker, answers: Answers, focus: list[Question]
+    session: GameSession,
+    camera: Camera,
+    vision: VisionWorker,
+    answers: Answers,
+    focus: list[Question],
+    snap: SnapProgress,
+    setup_undo: SetupChange | None,
 ) -> Snapshot:
     with session.lock:
         game, game_id, pictures = session.game, session.game_id, session.file.setup_picture_names()
         off_camera, update, paused = session.off_camera, vision.update, vision.paused
     asking = update if game.stage != "over" else None
     answered = [] if paused else [answers.get(game, question) for question in focus]
+    view = _camera_view(camera, vision, pictures, off_camera)
+    optics = view.optics if game.stage == "setup" else None
     return Snapshot(
         time=time.time(),
         game_id=game_id,
@@ -128,7 +137,7 @@ def take_snapshot(
         off_camera=off_camera,
         control=None if paused else answers.get(game, CONTROL).answer,
         focus=[each for each in answered if each.answer],
-        camera=_camera_view(camera, vision, pictures, off_camera),
+        camera=view,
         presence={m.id: m.presence for m in update.miniatures if m.presence is not Presence.SEEN} if update else {},
         offers=[_offer(offer, asking, game) for offer in asking.offers] if asking else [],
         offer_groups=group_offers(game.table, asking) if asking else [],
@@ -138,6 +147,9 @@ def take_snapshot(
         notice_text=session.notice,
         primaries={s.id: name for s in game.table.sides if (name := primary_of(game.table, game.rules, s.id))},
         credit=credit_of(game.scored_table),
+        snap=snap,
+        setup_undo=setup_undo,
+        size_doubt=size_doubt(vision.sightings().values(), optics.table_in) if optics else None,
     )
 
 

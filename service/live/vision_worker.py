@@ -22,8 +22,9 @@ from service.live.jpegs import encode_moment, warped_to
 from service.live.offer_crops import Crops
 from service.messages import USER_ERRORS, text_of
 from vision.pictures import encode_picture
+from vision.sighting import Sighting
 from vision.sources import Frame, Source
-from vision.tracking import CameraStatus, Tracker, Update
+from vision.tracking import CameraStatus, Presence, Tracker, Update
 
 SHARPEN_EVERY_S = 10.0
 PAUSE_AFTER_FAULT_S = 1.0
@@ -38,7 +39,7 @@ class VisionWorker:
     def __init__(self, session: GameSession, camera: Camera, on_change: Callable[[], None]) -> None:
         self.update: Update | None = None  # as of the last commit; None until the table has been looked at
         self.problem: Text | None = None
-        self.read: Source | None = None  # the last source whose picture is in the game
+        self.read_source: Source | None = None  # the last source whose picture is in the game
         self.crops = Crops()
         self._session, self._camera, self._on_change = session, camera, on_change
         self._bridge: Bridge | None = None
@@ -56,6 +57,11 @@ class VisionWorker:
         """The camera has moved, or may have, so what it last saw can't be trusted."""
         status = update.camera if (update := self.update) else None
         return self._camera.doubted or status in (CameraStatus.BUMPED, CameraStatus.LOST)
+
+    def sightings(self) -> dict[str, Sighting]:
+        """Of the miniatures that are in plain view, by id."""
+        tracks = update.miniatures if (update := self.update) else ()
+        return {track.id: track.sighting for track in tracks if track.presence is Presence.SEEN}
 
     def start(self) -> None:
         self._thread.start()
@@ -95,8 +101,8 @@ class VisionWorker:
     def _committing(self, game: Game, plan: ActionPlan | None = None) -> Iterator[dict[str, Any]]:
         """The tracker learns of every change to the game, whoever made it, and its state is written with it."""
         update, notes = None, {}
-        if forgetful := self._before_undone_answer(game):
-            yield {"tracker": forgetful}
+        if before := self._before_undone_answer(game):
+            yield {"tracker": before}
             self.reset()
             return
         try:
@@ -131,7 +137,7 @@ class VisionWorker:
         while not self._stopping.is_set():
             try:
                 self._session.keep_time()  # this thread wakes often, with a camera or without
-                self._look()
+                self.step()
                 self._report(None)
             except Exception as error:
                 self._fail(error)
@@ -151,7 +157,8 @@ class VisionWorker:
             self.problem = problem
             self._on_change()
 
-    def _look(self) -> None:
+    def step(self) -> None:
+        """One turn of the thread: wait briefly for a frame, and put what it shows into the game."""
         source = self._camera.source
         status = source.status() if source else None
         if (shown := status and (status.state, status.size_px)) != self._shown_status:
@@ -175,14 +182,14 @@ class VisionWorker:
                 return None
             session.fit_table(saved.table_in)
             resets, game, doubted = self._resets, session.game, camera.doubted
-            shots, notes = session.file.setup_pictures(), session.file.note("tracker")
+            stored, notes = session.setup_pictures(), session.file.note("tracker")
         found = camera.find_pose(saved, frame.picture)
         self._sought_at = time.monotonic()
         if doubted and not found:
             return None
         jpeg = encode_picture(frame.picture) if found and found is not saved else None
         pose = found or saved
-        empty, terrain = (warped_to(shots.get(name), pose) for name in ("empty", "terrain"))
+        empty, terrain = (warped_to(pose, stored.get(name)) for name in ("empty", "terrain"))
         tracker = Tracker(
             pose, empty=empty, terrain=terrain, layout=layout_of(game), resume=notes, priors=priors_of(game)
         )
@@ -225,12 +232,12 @@ class VisionWorker:
         plan = self._commit(bridge, Bridge.plan_recording) if bridge.has_news or self.update is None else None
         game, recorded = self._session.game, len(plan.actions) if plan else 0
         if not self.paused and (recorded or (game.stage, game.step) != self._pictured_step):
-            self._pictured_step, shot = (game.stage, game.step), encode_moment(frame.picture, update.calibration)
+            self._pictured_step, moment = (game.stage, game.step), encode_moment(frame.picture, update.calibration)
             with self._session.lock:
                 if bridge is self._bridge:
-                    self._session.file.save_moment(game.events[-max(1, recorded)].number, shot)
-        if self.read is not source and bridge is self._bridge:
-            self.read = source
+                    self._session.file.save_moment(game.events[-max(1, recorded)].number, moment)
+        if self.read_source is not source and bridge is self._bridge:
+            self.read_source = source
             self._on_change()
         if not update.busy and time.monotonic() - self._sharpened_at > SHARPEN_EVERY_S:
             self._sharpened_at = time.monotonic()

@@ -1,6 +1,5 @@
 """The action that gives a side its army, from a confirmed list."""
 
-import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
@@ -11,16 +10,18 @@ from rules_core import Miniature, TableState, Unit
 from rules_core.game.actions import Edit
 from rules_core.schema import Count, Id, Name, Points
 from rules_core.text import say
-from rules_core.validation import checked, unknown
+from rules_core.validation import checked
 from service.errors import ServiceError
 from service.kdc.credit import SOURCE, Credit
 from service.rosters import limits
 from service.rosters.answers import BaseSize, Leadership, MoveInches
 from service.rosters.roster import KINDS, STATS
+from service.setup.ids import check_side, fresh_ids
 from service.setup.squad_search import size_of
 
 # Stands in for a base that the list does not give, until the model is found on the table.
 USUAL_BASE_MM = (32.0,)
+IN_RESERVE = {"status": "reserve", "x": 0, "y": 0}
 PROFILE = {
     *("name", "side", "unit", "points", "keywords", "base_guessed"),
     *("oc", "move", "leadership", "wounds", "scouts", "capacity", "seats", "height"),
@@ -60,32 +61,25 @@ class Army(BaseModel):
 
 
 def enlisted(state: TableState, army: Army) -> Edit:
-    check_side(state, army.side)
     limits.check_at_most(sum(unit.models for unit in army.units), limits.MAX_MODELS, say("models", "figurines"))
-    model_ids, unit_ids = fresh_ids(state, army.side), fresh_ids(state, f"{army.side}-u")
     units: list[dict[str, Any]] = []
     models = []
-    fielded = {place: unit for place, unit in enumerate(army.units) if unit.models}
-    own_ids: dict[int | None, str] = {} if army.alone else {place: next(unit_ids) for place in fielded}
-    for number, (place, listed) in enumerate(fielded.items(), start=1):
+    present = {place: unit for place, unit in enumerate(army.units) if unit.models}
+    for number, (place, listed) in enumerate(present.items(), start=1):
         name = listed.name or f"Unit {number}"
         share = None if listed.points is None else listed.points / listed.models
         if not army.alone:
-            leads = own_ids.get(_bodyguard(army, listed))
-            units.append(
-                {"id": own_ids[place], "side": army.side, "name": name, "points": listed.points, "leads": leads}
-            )
+            units.append({"id": place, "name": name, "points": listed.points, "leads": _bodyguard(army, listed)})
         for index, profile in enumerate(_profiles(listed), start=1):
             title = f"{name} {index}" if listed.models > 1 else name
             if army.alone:
-                units.append({"id": next(unit_ids), "side": army.side, "name": title, "points": share})
-            identity = {"id": next(model_ids), "name": title, "side": army.side, "unit": units[-1]["id"]}
-            models.append(identity | profile | {"points": share, "status": "reserve", "x": 0, "y": 0})
+                units.append({"id": len(units), "name": title, "points": share})
+            models.append(profile | {"name": title, "unit": units[-1]["id"], "points": share})
     source = SOURCE if army.credit else None
-    return joined(state, army.side, units, models, faction=army.faction, source=source, replace=army.replace)
+    return fielded(state, army.side, units, models, faction=army.faction, source=source, replace=army.replace)
 
 
-def joined(
+def fielded(
     state: TableState,
     side: str,
     units: list[dict[str, Any]],
@@ -95,6 +89,16 @@ def joined(
     source: str | None,
     replace: bool,
 ) -> Edit:
+    """Give a side these units and models, in reserve and under fresh ids. Their own ids only link them."""
+    check_side(state, side)
+    unit_ids = dict(zip((unit["id"] for unit in units), fresh_ids(state, f"{side}-u"), strict=False))
+    units = [
+        unit | {"id": unit_ids[unit["id"]], "side": side, "leads": unit_ids.get(unit.get("leads"))} for unit in units
+    ]
+    models = [
+        model | IN_RESERVE | {"id": name, "side": side, "unit": unit_ids.get(model.get("unit"))}
+        for model, name in zip(models, fresh_ids(state, side), strict=False)
+    ]
     sides = [s.but(faction=faction or s.faction, source=source or s.source) if s.id == side else s for s in state.sides]
     old_units = [unit for unit in state.units if replace and unit.side == side]
     old_ids = {unit.id for unit in old_units}
@@ -191,14 +195,3 @@ def _bodyguard(army: Army, leader: ListedUnit) -> int | None:
             name=leader.name,
         )
     return place
-
-
-def check_side(state: TableState, side: str) -> None:
-    if side not in state.side_ids:
-        raise unknown(say("side", "camp"), side, state.side_ids)
-
-
-def fresh_ids(state: TableState, prefix: str) -> Iterator[str]:
-    """Questions name models, units, objectives and terrain alike, so an id is fresh among them all."""
-    taken = {thing.id for things in (state.models, state.units, state.objectives, state.terrain) for thing in things}
-    return (name for serial in itertools.count(1) if (name := f"{prefix}{serial}") not in taken)

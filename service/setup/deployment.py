@@ -1,7 +1,6 @@
 """With no camera, putting a whole army down in its zone, for the players to drag from there."""
 
 import math
-from collections import defaultdict
 
 import numpy as np
 import shapely
@@ -11,8 +10,9 @@ from rules_core.game.actions import Edit
 from rules_core.geometry import Geometry, polygon
 from rules_core.setting_up import default_sides, zone_of
 from rules_core.state import MM_PER_INCH
+from rules_core.state_index import StateIndex
 from service.errors import ServiceError
-from service.setup.armies import check_side
+from service.setup.ids import check_side
 from service.setup.resizing import Point
 from service.setup.squad_search import size_of
 
@@ -31,10 +31,8 @@ def deployed(state: TableState, rules: RuleSet, side: str) -> Edit:
     walls = [shapely.LineString(wall) for piece in state.terrain for wall in piece.walls]
     ground = zone.difference(shapely.union_all(shapely.buffer([*solid, *walls], GAP_IN)))
     taken = [_block((m.x, m.y), (_width_in(m),) * 2) for m in state.models if m.on_table]
-    party_of, parties = {unit.id: unit.leads or unit.id for unit in state.units}, defaultdict(list)
-    for model in (model for model in state.models if model.side == side):
-        parties[party_of.get(model.unit_id, model.unit_id)].append(model)
-    waiting = [models for models in parties.values() if all(model.status == "reserve" for model in models)]
+    parties = StateIndex(state, rules).attached.values()
+    waiting = [models for models in parties if all((m.side, m.status) == (side, "reserve") for m in models)]
     places = []
     for models in sorted(waiting, key=lambda models: -sum(_width_in(model) ** 2 for model in models)):
         for offsets, size in _formations(models):

@@ -1,38 +1,39 @@
-"""The actions that lay the table out: a mission, around what the players have placed, and terrain that has changed."""
+"""The actions that lay the table out for a size, a saved layout, or a mission around what the players placed."""
 
 from typing import Any
 
-from rules_core import RuleSet, Table, TableState, Terrain, set_up
+from rules_core import Miniature, RuleSet, Table, TableState, set_up
 from rules_core.game import Game
-from rules_core.game.actions import ChangeTerrain, Edit
 from rules_core.state import Side
 from rules_core.text import say
 from rules_core.validation import checked
-from service.setup.resizing import Point, Recalibration, carried, side_moved, unclaimed
+from service.setup.provenance import unclaimed
+from service.setup.resizing import Point, Recalibration, carried, side_moved
 from service.setup.terrain_edits import mistaken_vehicles
-from vision.tracking import Offer, OfferKind
 
-NEW_TERRAIN_KIND = "debris"
+# Until the players give theirs, the sides are named for their colours, in words that English and French share.
+SIDES = ({"id": "a", "name": "Cyan"}, {"id": "b", "name": "Orange"})
 
 Json = dict[str, Any]
 
 
-def layout_edit(state: TableState) -> Json:
+def _layout_edit(state: TableState) -> Json:
     """The action that gives a game this state's table, sides, terrain and objectives."""
-    wanted = state.but(models=()).to_json()
-    return {"type": "edit"} | {key: wanted[key] for key in ("table", "sides", "terrain", "objectives")}
+    return {"type": "edit"} | state.model_dump(
+        mode="json", include={"table", "sides", "terrain", "objectives"}, exclude_none=True
+    )
 
 
 def resized(game: Game, table_in: tuple[float, float], recalibration: Recalibration | None = None) -> Json:
     """Everything is carried to a table of this size. What is still as the mission laid it out is laid out again."""
     table = checked(Table, {"width": table_in[0], "depth": table_in[1]}, say("the table", "la table"))
     state = carried(game, table, recalibration)
-    wanted = _following(game, game.rules, state) if _zones(state) and table != game.table.table else state
+    wanted = _following_mission(game, game.rules, state) if _zones(state) and table != game.table.table else state
     if not game.table.objectives:
         wanted = wanted.but(objectives=(), terrain=state.terrain)
     # What the camera found at another scale, and nobody has touched, it will find again if it is there.
     forgotten = unclaimed(game) if recalibration and table != game.table.table else set()
-    return _carrying(game, wanted.but(models=state.models), forgotten)
+    return _edit_with_models(game, wanted.but(models=state.models), forgotten)
 
 
 def with_layout(game: Game, layout: TableState, keep_terrain: bool = False) -> Json:
@@ -40,14 +41,25 @@ def with_layout(game: Game, layout: TableState, keep_terrain: bool = False) -> J
     state = carried(game, layout.table) if layout.table != game.table.table else game.table
     given = {side.id: side for side in layout.sides if side.zone}
     sides = tuple(
-        side.but(**ground_of(own), source=own.source or side.source) if (own := given.get(side.id)) else side
+        side.but(**_ground_of(own), source=own.source or side.source) if (own := given.get(side.id)) else side
         for side in state.sides
     )
     wanted = layout.but(sides=sides, terrain=state.terrain if keep_terrain else layout.terrain)
-    return _carrying(game, wanted.but(models=state.models), set(mistaken_vehicles(game, layout.terrain)))
+    return _edit_with_models(game, wanted.but(models=state.models), set(mistaken_vehicles(game, layout.terrain)))
 
 
-def ground_of(side: Side) -> Json:
+def bare_table(state: TableState) -> TableState:
+    """The table's size, zones, terrain and objectives, without the players or the marks of a game."""
+    ground = {side.id: _ground_of(side) for side in state.sides}
+    return TableState(
+        table=state.table,
+        sides=[side | ground.get(side["id"], {}) for side in SIDES],
+        terrain=[piece.but(destroyed=False) for piece in state.terrain],
+        objectives=[each.but(destroyed=False, secured_by=None, revealed=None) for each in state.objectives],
+    )
+
+
+def _ground_of(side: Side) -> Json:
     """What belongs to a side's end of the table, and not to its player."""
     return {key: getattr(side, key) for key in ("role", "zone", "more_zones", "territory")}
 
@@ -66,22 +78,27 @@ def quarter_turned(layout: TableState) -> TableState:
     )
 
 
-def _carrying(game: Game, wanted: TableState, forgotten: set[str]) -> Json:
-    """Of a model, only what has changed is given, since an edit that gives a base also says who measured it."""
+def _edit_with_models(game: Game, wanted: TableState, forgotten: set[str]) -> Json:
     models = [
-        {"id": new.id} | new.model_dump(mode="json", include={key for key, value in new if value != getattr(old, key)})
+        _changes(old, new)
         for old, new in zip(game.table.models, wanted.models, strict=True)
         if new != old and new.id not in forgotten
     ]
-    return layout_edit(wanted) | {"models": models, "remove": sorted(forgotten)}
+    return _layout_edit(wanted) | {"models": models, "remove": sorted(forgotten)}
+
+
+def _changes(old: Miniature, new: Miniature) -> Json:
+    """Only what has changed, since an edit that gives a base also says who measured it. A base is given whole."""
+    changed = {key for key, value in new if value != getattr(old, key)}
+    return new.model_dump(mode="json", include={"id", *changed, *(["base_shape"] if "base_mm" in changed else [])})
 
 
 def laid_out(game: Game, rules: RuleSet, table: Table | None = None, replace: bool = False) -> Json:
     state = carried(game, table) if table else game.table
-    return layout_edit(_by_mission(state, rules) if replace else _following(game, rules, state))
+    return _layout_edit(_by_mission(state, rules) if replace else _following_mission(game, rules, state))
 
 
-def _following(game: Game, rules: RuleSet, state: TableState) -> TableState:
+def _following_mission(game: Game, rules: RuleSet, state: TableState) -> TableState:
     """Zones and objectives follow the mission for as long as nobody has changed them in this game."""
     usual, wanted = set_up(game.table, game.rules, replace=True), _by_mission(state, rules)
     if _zones(game.table) != _zones(usual):
@@ -106,35 +123,6 @@ def with_scoring_of(chosen: RuleSet, current: RuleSet) -> RuleSet:
         return chosen
     mission = chosen.mission.but(**{key: getattr(current.mission, key) for key in ("scoring", "cards", "summary")})
     return chosen.but(mission=mission, turns=chosen.turns.but(rounds=current.turns.rounds))
-
-
-def terrain_change(state: TableState, offer: Offer) -> ChangeTerrain | Edit:
-    if offer.kind is OfferKind.TERRAIN_REMOVED:
-        return ChangeTerrain(change="destroy", terrain=offer.piece_id)
-    terrain: list[Terrain | Json] = list(state.terrain)
-    outline = tuple(offer.outline_in or ())
-    if offer.kind is OfferKind.TERRAIN_ADDED:
-        taken = {piece.id for piece in state.terrain}
-        new_id = next(name for serial in range(1, len(taken) + 2) if (name := f"t{serial}") not in taken)
-        terrain.append({"id": new_id, "kind": NEW_TERRAIN_KIND, "footprint": outline})
-    else:
-        terrain = [_nudged(piece, outline) if piece.id == offer.piece_id else piece for piece in state.terrain]
-    return checked(Edit, {"terrain": terrain}, say("the terrain", "le décor"))
-
-
-def _nudged(piece: Terrain, outline: tuple[Point, ...]) -> Json:
-    """Floors, walls, doors and ladders follow the footprint. As complex numbers, a turn is a product."""
-    old, new = ([complex(*point) for point in points] for points in (piece.footprint, outline))
-    old_middle, new_middle = sum(old) / len(old), sum(new) / len(new)
-    turn = 1 + 0j
-    if len(old) == len(new):
-        turn = sum((b - new_middle) * (a - old_middle).conjugate() for a, b in zip(old, new, strict=True)) or turn
-
-    def moved(x: float, y: float) -> Point:
-        point = new_middle + (complex(x, y) - old_middle) * turn / abs(turn)
-        return round(point.real, 3), round(point.imag, 3)
-
-    return piece.moved(moved).model_dump() | {"footprint": outline}
 
 
 def _zones(state: TableState) -> set[object]:

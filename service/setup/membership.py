@@ -13,7 +13,9 @@ from rules_core.schema import Id, Name
 from rules_core.text import say
 from rules_core.validation import checked, unknown
 from service.errors import ServiceError
-from service.setup.armies import PROFILE, USUAL_BASE_MM, check_side, fresh_ids, in_place_of, listed_base, nameless
+from service.setup.armies import IN_RESERVE, PROFILE, USUAL_BASE_MM, in_place_of, listed_base, nameless
+from service.setup.ids import check_side, fresh_ids
+from service.setup.provenance import camera_bases
 
 
 class UnitAssignment(BaseModel, extra="forbid"):
@@ -31,7 +33,7 @@ class Release(BaseModel, extra="forbid"):
 
 def assigned(game: Game, assignments: Sequence[UnitAssignment]) -> Edit:
     """The models keep their ids and places. One that leaves a listed unit leaves its place there open."""
-    state, seen = game.table, _bases_seen(game)
+    state, seen = game.table, camera_bases(game)
     models: list[dict[str, Any]] = []
     taken: list[str] = []
     movers: dict[str, Miniature] = {}
@@ -64,7 +66,7 @@ def assigned(game: Game, assignments: Sequence[UnitAssignment]) -> Edit:
 
 
 def released(game: Game, release: Release) -> Edit:
-    state, seen = game.table, _bases_seen(game)
+    state, seen = game.table, camera_bases(game)
     leaving = _standing(state, release.models)
     if release.delete:
         return Edit(models=_reopened(state, leaving), remove=tuple(model.id for model in leaving))
@@ -92,24 +94,11 @@ def _unlisted(model: Miniature, seen: Mapping[str, dict[str, Any]]) -> dict[str,
     return nameless(model) | ({} if model.hull else seen.get(model.id, {}))
 
 
-def _bases_seen(game: Game) -> dict[str, dict[str, Any]]:
-    """The last base that the camera gave each model."""
-    return {
-        given["id"]: {"base_mm": given["base_mm"], "base_shape": given.get("base_shape")}
-        for event in game.events
-        if event.kind == "edit" and not event.by_players
-        for given in event.action.get("models", ())
-        if given.get("base_mm")
-    }
-
-
 def _reopened(state: TableState, leaving: Sequence[Miniature]) -> tuple[dict[str, Any], ...]:
     """A model in reserve for each listed one that leaves its unit, with its name and profile."""
     ids = {side: fresh_ids(state, side or "h") for side in {model.side for model in leaving}}
     return tuple(
-        model.model_dump(include=PROFILE)
-        | listed_base(model)
-        | {"id": next(ids[model.side]), "status": "reserve", "x": 0, "y": 0}
+        model.model_dump(include=PROFILE) | listed_base(model) | IN_RESERVE | {"id": next(ids[model.side])}
         for model in filter(_is_listed, leaving)
     )
 

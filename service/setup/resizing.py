@@ -12,6 +12,7 @@ from calibration import Calibration
 from rules_core import BASE_SIZES_MM, RECTANGLE_SIZES_MM, Miniature, Table, TableState, set_up
 from rules_core.game import Game
 from rules_core.state import Side
+from service.setup.provenance import sized_by_camera
 
 Point = tuple[float, float]
 Shift = Callable[[float, float], Point]
@@ -35,7 +36,7 @@ class Recalibration:
         new_x, new_y = np.nan_to_num(self.new.table_from_pixels(pixel))[0].round(3).tolist()
         return new_x, new_y
 
-    def turned(self, x: float, y: float) -> Point:
+    def stretched(self, x: float, y: float) -> Point:
         """The same share of the table. The new calibration may start from another corner."""
         corners = self.new.corners_in
         first = int(np.argmin(np.linalg.norm(corners - self.place(0, 0), axis=1)))
@@ -59,20 +60,21 @@ def carried(game: Game, table: Table, recalibration: Recalibration | None = None
 
     def stretched(x: float, y: float) -> Point:
         if recalibration:
-            return recalibration.turned(x, y)
+            return recalibration.stretched(x, y)
         return round(x * table.width / state.table.width, 3), round(y * table.depth / state.table.depth, 3)
 
     def shift_of(points: Sequence[Point]) -> Shift:
         if recalibration:
             return _kept_on(table, recalibration.place, points)
-        x, y = _middle(points)
+        left, top, right, bottom = shapely.MultiPoint(points).bounds
+        x, y = (left + right) / 2, (top + bottom) / 2
         to_x, to_y = stretched(x, y)
         return _kept_on(table, lambda u, v: (u + to_x - x, v + to_y - y), points)
 
     pieces = {piece.id: shift_of(piece.footprint) for piece in state.terrain}
     standing = sorted((model for model in state.models if model.on_table), key=lambda model: model.unit_id)
     units = {unit: shift_of([(m.x, m.y) for m in models]) for unit, models in groupby(standing, lambda m: m.unit_id)}
-    measured = measured_bases(game) if recalibration else set()
+    measured = sized_by_camera(game) if recalibration else set()
     by_mission = {(each.x, each.y) for each in set_up(state, game.rules, replace=True).objectives}
     objectives = []
     for objective in state.objectives:
@@ -100,27 +102,6 @@ def side_moved(side: Side, shift: Shift) -> Side:
     )
 
 
-def measured_bases(game: Game) -> set[str]:
-    """The models whose base or hull was last given by the camera, and not by a player or a list."""
-    undone = {event.undoes for event in game.events}
-    by_camera = {
-        given["id"]: bool(event.action.get("camera"))
-        for event in game.events
-        if event.action.get("type") == "edit" and event.number not in undone
-        for given in event.action.get("models", ())
-        # The camera also repeats a hull that the players drew, as it follows the model.
-        if given.get("base_mm") or (given.get("hull") and ("keywords" in given or not event.action.get("camera")))
-    }
-    return {name for name, measured in by_camera.items() if measured}
-
-
-def unclaimed(game: Game) -> set[str]:
-    """The models that the camera found, and that no player has changed."""
-    edits = (event.action for event in game.events if event.kind == "edit" and event.by_players)
-    touched = {given["id"] for edit in edits for given in edit.get("models", ())}
-    return {model.id for model in game.table.models} & measured_bases(game) - touched
-
-
 def _carried_model(model: Miniature, shift: Shift, recalibration: Recalibration | None, measured: bool) -> Miniature:
     x, y = shift(model.x, model.y)
     heading = math.radians(model.angle)
@@ -134,10 +115,10 @@ def _carried_model(model: Miniature, shift: Shift, recalibration: Recalibration 
         return moved
     long, short = recalibration.measured_mm.get(model.id, (model.base_mm[0], model.base_mm[-1]))
     sides_mm = (long, short) if len(model.base_mm) == 2 else ((long + short) / 2,)
-    return moved.but(base_mm=_usual([side * scale for side in sides_mm], model.base_shape == "rectangle"))
+    return moved.but(base_mm=_usual_base_mm([side * scale for side in sides_mm], model.base_shape == "rectangle"))
 
 
-def _usual(sides_mm: Sequence[float], rectangle: bool) -> tuple[float, ...]:
+def _usual_base_mm(sides_mm: Sequence[float], rectangle: bool) -> tuple[float, ...]:
     def misfit(size: Sequence[float]) -> float:
         return max(abs(usual / side - 1) for usual, side in zip(size, sides_mm, strict=True))
 
@@ -162,8 +143,3 @@ def _kept_on(table: Table, shift: Shift, points: Sequence[Point]) -> Shift:
 
 def _shifted(shift: Shift, points: Iterable[Point]) -> tuple[Point, ...]:
     return tuple(shift(x, y) for x, y in points)
-
-
-def _middle(points: Sequence[Point]) -> Point:
-    left, top, right, bottom = shapely.MultiPoint(points).bounds
-    return (left + right) / 2, (top + bottom) / 2

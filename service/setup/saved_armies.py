@@ -2,16 +2,16 @@
 
 import hashlib
 import time
-from typing import Any
 
 from pydantic import BaseModel
 
 from rules_core import Miniature, TableState
 from rules_core.game.actions import Edit
 from service.errors import NotFoundError, ServiceError
-from service.setup.armies import PROFILE, check_side, fresh_ids, joined, listed_base
-from service.storage.armies import VERSION, SavedArmy
+from service.setup.armies import PROFILE, fielded, listed_base
+from service.setup.ids import check_side
 from service.storage.library import Library
+from service.storage.shelves import ARMY_VERSION, SavedArmy
 
 
 class ArmySummary(BaseModel):
@@ -52,7 +52,7 @@ def id_of(army: SavedArmy) -> str:
 def save(library: Library, army: SavedArmy, name: str | None = None) -> None:
     """Without a name, it keeps the one that it was saved under before."""
     before = library.get("armies", id_of(army)) or {}
-    if before.get("version", VERSION) <= VERSION:
+    if before.get("version", ARMY_VERSION) <= ARMY_VERSION:
         named = army.but(name=name or before.get("name", army.name))
         library.put("armies", id_of(army), named.model_dump(mode="json", exclude_none=True))
 
@@ -60,7 +60,7 @@ def save(library: Library, army: SavedArmy, name: str | None = None) -> None:
 def summaries(library: Library) -> list[ArmySummary]:
     """Newest first. One saved by a newer Tapeless is passed over."""
     stored = {name: library.get("armies", name) for name in library.names("armies")}
-    armies = {name: SavedArmy(**kept) for name, kept in stored.items() if kept and kept["version"] <= VERSION}
+    armies = {name: SavedArmy(**kept) for name, kept in stored.items() if kept and kept["version"] <= ARMY_VERSION}
     return [
         ArmySummary(id=name, name=army.name, models=len(army.models), points=sum(u.points or 0 for u in army.units))
         for name, army in sorted(armies.items(), key=lambda each: -each[1].saved_at)
@@ -70,7 +70,7 @@ def summaries(library: Library) -> list[ArmySummary]:
 def recalled_army(library: Library, army_id: str) -> SavedArmy:
     if (kept := library.get("armies", army_id)) is None:
         raise NotFoundError("there is no such saved army", "cette armée enregistrée n'existe pas")
-    if kept["version"] > VERSION:
+    if kept["version"] > ARMY_VERSION:
         raise ServiceError(
             "that army was saved by a newer Tapeless: upgrade this one",
             "cette armée a été enregistrée par un Tapeless plus récent : mettez celui-ci à jour",
@@ -78,17 +78,8 @@ def recalled_army(library: Library, army_id: str) -> SavedArmy:
     return SavedArmy(**kept)
 
 
-def fielded(state: TableState, side: str, army: SavedArmy) -> Edit:
-    """In place of the side's army, under fresh ids and in reserve."""
-    check_side(state, side)
-    unit_ids: dict[str | None, str] = dict(zip((u.id for u in army.units), fresh_ids(state, f"{side}-u"), strict=False))
-    units: list[dict[str, Any]] = [
-        unit.model_dump() | {"id": unit_ids[unit.id], "side": side, "leads": unit_ids.get(unit.leads)}
-        for unit in army.units
-    ]
-    models = [
-        model.model_dump(exclude_defaults=True)
-        | {"id": name, "side": side, "unit": unit_ids.get(model.unit), "status": "reserve"}
-        for model, name in zip(army.models, fresh_ids(state, side), strict=False)
-    ]
-    return joined(state, side, units, models, faction=army.faction, source=army.source, replace=True)
+def reenlisted(state: TableState, side: str, army: SavedArmy) -> Edit:
+    """In place of the side's army."""
+    units = [unit.model_dump() for unit in army.units]
+    models = [model.model_dump(exclude_defaults=True) for model in army.models]
+    return fielded(state, side, units, models, faction=army.faction, source=army.source, replace=True)

@@ -1,17 +1,24 @@
-"""What a change of terrain must respect, and what it settles."""
+"""Changes of terrain: those that the camera offers, what a player's must respect, and what they settle."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from rules_core import Terrain
+from rules_core import TableState, Terrain
 from rules_core.game import Game
-from rules_core.game.actions import Edit
+from rules_core.game.actions import ChangeTerrain, Edit
 from rules_core.geometry import polygon
 from rules_core.questions.layout import floor_problems
+from rules_core.text import say
+from rules_core.validation import checked
 from service.errors import ServiceError
-from service.setup.resizing import measured_bases
+from service.setup.ids import fresh_ids
+from service.setup.provenance import sized_by_camera
+from service.setup.resizing import Point
+from vision.tracking import Offer, OfferKind
 
 # A hull that the camera found is the piece itself when this share of it lies on the piece.
 ON_THE_PIECE_SHARE = 0.6
+NEW_TERRAIN_KIND = "debris"
 
 
 def reviewed(game: Game, edit: Edit) -> Edit:
@@ -33,10 +40,37 @@ def mistaken_vehicles(game: Game, terrain: Sequence[Terrain]) -> list[str]:
     solid = [polygon(t.footprint) for t in terrain if t.footprint not in known and t.form in ("block", "shell", "wall")]
     if game.stage != "setup" or not solid:
         return []
-    measured = measured_bases(game)
+    measured = sized_by_camera(game)
     hulls = {m.id: polygon(m.hull) for m in game.table.models if m.hull and m.id in measured and not (m.unit or m.name)}
     return [
         name
         for name, hull in hulls.items()
         if any(hull.intersection(piece).area >= ON_THE_PIECE_SHARE * hull.area for piece in solid)
     ]
+
+
+def terrain_change(state: TableState, offer: Offer) -> ChangeTerrain | Edit:
+    if offer.kind is OfferKind.TERRAIN_REMOVED:
+        return ChangeTerrain(change="destroy", terrain=offer.piece_id)
+    terrain: list[Terrain | dict[str, Any]]
+    outline = offer.outline_in or ()
+    if offer.kind is OfferKind.TERRAIN_ADDED:
+        terrain = [*state.terrain, {"id": next(fresh_ids(state, "t")), "kind": NEW_TERRAIN_KIND, "footprint": outline}]
+    else:
+        terrain = [_nudged(piece, outline) if piece.id == offer.piece_id else piece for piece in state.terrain]
+    return checked(Edit, {"terrain": terrain}, say("the terrain", "le décor"))
+
+
+def _nudged(piece: Terrain, outline: tuple[Point, ...]) -> dict[str, Any]:
+    """Floors, walls, doors and ladders follow the footprint. As complex numbers, a turn is a product."""
+    old, new = ([complex(*point) for point in points] for points in (piece.footprint, outline))
+    old_middle, new_middle = sum(old) / len(old), sum(new) / len(new)
+    turn = 1 + 0j
+    if len(old) == len(new):
+        turn = sum((b - new_middle) * (a - old_middle).conjugate() for a, b in zip(old, new, strict=True)) or turn
+
+    def moved(x: float, y: float) -> Point:
+        point = new_middle + (complex(x, y) - old_middle) * turn / abs(turn)
+        return round(point.real, 3), round(point.imag, 3)
+
+    return piece.moved(moved).model_dump() | {"footprint": outline}

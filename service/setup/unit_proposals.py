@@ -11,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from rules_core import Miniature, RuleSet, TableState
 from rules_core.setting_up import default_sides, zone_of
+from rules_core.state_index import StateIndex
 from service.setup.armies import PROFILE
 from service.setup.membership import UnitAssignment
 from service.setup.squad_search import Bases, Floats, Size, Squad, UnitShape, shared_out, size_of
@@ -45,7 +46,7 @@ class _Party:
 def proposed_squads(state: TableState, rules: RuleSet) -> list[ProposedSquad]:
     standing = [model for model in state.models if model.on_table]
     loose = [index for index, model in enumerate(standing) if not model.unit]
-    parties = _parties(state, standing)
+    parties = _parties(state, rules, standing)
     if not (loose and parties and len(standing) <= MOST_BASES):
         return []
     bases = Bases(standing, _side_costs(state, rules, standing))
@@ -68,8 +69,9 @@ def proposed_squads(state: TableState, rules: RuleSet) -> list[ProposedSquad]:
     return proposals
 
 
-def _parties(state: TableState, standing: Sequence[Miniature]) -> list[_Party]:
-    party_of = {unit.id: unit.leads or unit.id for unit in state.units}
+def _parties(state: TableState, rules: RuleSet, standing: Sequence[Miniature]) -> list[_Party]:
+    host = StateIndex(state, rules).host
+    party_of = {unit.id: host(unit.id) for unit in state.units}
     waiting, found = defaultdict(list), defaultdict(list)
     for model in state.models:
         if model.status == "reserve" and model.unit in party_of:

@@ -37,15 +37,14 @@ class Database:
         self._lock = threading.RLock()
 
     @classmethod
-    def open(cls, path: Path | None, form: Format) -> "Database":
-        """Open or create the file, and hold it against other processes. Without a path it lives in memory."""
-        name = str(path or form.name)
+    def open(cls, path: Path, form: Format) -> "Database":
+        """Open or create the file, and hold it against other processes."""
+        name = str(path)
         with _explained(name):
-            if path is not None:
-                if not path.exists():
-                    _create(path, form)
-                _check_header(path, form)
-            connection = sqlite3.connect(path or ":memory:", timeout=1, isolation_level=None, check_same_thread=False)
+            if not path.exists():
+                _create(path, form)
+            _check_header(path, form)
+            connection = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
             try:
                 connection.execute("PRAGMA synchronous = FULL")
                 connection.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the drive's cache
@@ -111,13 +110,13 @@ def _check_header(path: Path, form: Format) -> None:
         )
     if (version := int.from_bytes(header[60:64])) > form.version:
         raise StorageError(
-            "{path} was saved by a newer Tapeless (format {version}; this one reads up to {version2}). It was "
+            "{path} was saved by a newer Tapeless (format {version}; this one reads up to {newest}). It was "
             "left untouched: upgrade Tapeless to open it.",
-            "{path} vient d'un Tapeless plus récent (format {version} ; celui-ci lit jusqu'au {version2}). Il "
+            "{path} vient d'un Tapeless plus récent (format {version} ; celui-ci lit jusqu'au {newest}). Il "
             "n'a pas été modifié : mettez Tapeless à jour pour l'ouvrir.",
             path=path,
             version=version,
-            version2=form.version,
+            newest=form.version,
         )
 
 

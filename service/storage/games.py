@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from service.storage.database import Database, Format
 
@@ -23,8 +22,7 @@ FORMAT = Format(
 MOST_MOMENTS = 3000
 
 
-@dataclass(frozen=True)
-class CalibratedPicture:
+class CalibratedPicture(NamedTuple):
     """A picture with the calibration it was taken under, so that it still fits the table after a bump."""
 
     jpeg: bytes
@@ -32,7 +30,7 @@ class CalibratedPicture:
 
 
 class GameFile:
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path) -> None:
         self._database = Database.open(path, FORMAT)
 
     def events(self) -> list[str]:
@@ -50,9 +48,9 @@ class GameFile:
         sql = "SELECT jpeg, calibration FROM moments WHERE event_number <= ? ORDER BY event_number DESC LIMIT 1"
         return next((CalibratedPicture(*row) for row in self._database.read(sql, event_number)), None)
 
-    def save_moment(self, event_number: int, shot: CalibratedPicture) -> None:
+    def save_moment(self, event_number: int, picture: CalibratedPicture) -> None:
         with self._database.writing() as connection:
-            connection.execute("REPLACE INTO moments VALUES (?, ?, ?)", (event_number, shot.jpeg, shot.calibration))
+            connection.execute("REPLACE INTO moments VALUES (?, ?, ?)", (event_number, *picture))
             oldest_kept = "SELECT event_number FROM moments ORDER BY event_number DESC LIMIT 1 OFFSET ?"
             connection.execute(f"DELETE FROM moments WHERE event_number < ({oldest_kept})", (MOST_MOMENTS - 1,))
 
@@ -63,11 +61,11 @@ class GameFile:
     def setup_picture_names(self) -> list[str]:
         return [name for (name,) in self._database.read("SELECT name FROM setup_pictures")]
 
-    def save_setup_picture(self, name: str, shot: CalibratedPicture | None) -> None:
+    def save_setup_picture(self, name: str, picture: CalibratedPicture | None) -> None:
         with self._database.writing() as connection:
             connection.execute("DELETE FROM setup_pictures WHERE name = ?", (name,))
-            if shot:
-                connection.execute("INSERT INTO setup_pictures VALUES (?, ?, ?)", (name, shot.jpeg, shot.calibration))
+            if picture:
+                connection.execute("INSERT INTO setup_pictures VALUES (?, ?, ?)", (name, *picture))
 
     def note(self, name: str) -> Any:
         rows = self._database.read("SELECT value FROM notes WHERE name = ?", name)

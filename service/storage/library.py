@@ -5,6 +5,7 @@ import logging
 import secrets
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -66,6 +67,16 @@ class Library:
                     raise
                 self._unsaved = changes
                 _log.warning("%s", error)
+
+    def restorer(self, *keys: tuple[Shelf, str]) -> Callable[[], None]:
+        """A function that gives each of these, by shelf and name, the value that it has now."""
+        values = {key: self.get(*key) for key in keys}
+
+        def restore() -> None:
+            for key, value in values.items():
+                self.put(*key, value)
+
+        return restore
 
     def game_ids(self) -> list[str]:
         """Newest first. The folder is the list, so a game file copied into it is found."""

@@ -5,9 +5,10 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, TypeAdapter, model_validator
 
-from rules_core import Table, Text
-from service.storage.armies import VERSION as ARMY_VERSION
-from service.storage.armies import SavedArmy
+from rules_core import Miniature, Table, Text, Unit
+from rules_core.schema import Name, Tolerant, Word
+
+ARMY_VERSION = 1
 
 Shelf = Literal["settings", "calibrations", "layouts", "armies", "pictures", "games"]
 
@@ -41,6 +42,18 @@ class _KeptLayout(BaseModel):
     table: Table
 
 
+class SavedArmy(Tolerant):
+    """Its units and models are as in a table state, with no side and no place."""
+
+    version: int = ARMY_VERSION
+    name: str
+    saved_at: float
+    faction: Name | None = None
+    source: Word | None = None
+    units: tuple[Unit, ...]
+    models: tuple[Miniature, ...]
+
+
 class _KeptArmy(BaseModel, extra="allow"):
     version: int
 
@@ -51,13 +64,13 @@ class _KeptArmy(BaseModel, extra="allow"):
         return self
 
 
-class _GameSummary(BaseModel):
-    started_at: float
+class GameSummary(BaseModel):
+    started_at: float | None = None
     imported_at: float | None = None
-    rules: Text
-    players: list[str | None]
-    stage: str
-    round: int
+    rules: Text | None = None
+    players: list[str | None] = []
+    stage: str | None = None
+    round: int | None = None
 
 
 _SHAPES: dict[str, TypeAdapter[Any]] = {
@@ -68,7 +81,7 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
     "calibrations": TypeAdapter(list[dict[str, Any]]),
     "layouts": TypeAdapter(_KeptLayout),
     "armies": TypeAdapter(_KeptArmy),
-    "games": TypeAdapter(_GameSummary),
+    "games": TypeAdapter(GameSummary),
 }
 
 

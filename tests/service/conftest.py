@@ -1,3 +1,5 @@
+import sqlite3
+
 import pytest
 
 from tests.service.running import Filmed
@@ -9,3 +11,11 @@ def filmed(server):
     table = Filmed()
     table.set_up(server)
     return table
+
+
+@pytest.fixture
+def connections(monkeypatch):
+    """Each SQLite connection that is opened from now on, for a test to make it fail."""
+    connect, opened = sqlite3.connect, []
+    monkeypatch.setattr(sqlite3, "connect", lambda *a, **k: opened.append(connect(*a, **k)) or opened[-1])
+    return opened

@@ -14,7 +14,7 @@ from models.sim import SimTable
 from rules_core.game import play
 from service.broadcast.rendering.alignment import pattern_offset_in
 from service.cli import app
-from service.cli.errors import CommandError
+from service.cli.common import CommandError
 from service.errors import ServiceError
 from service.storage.exports import exported
 from tests.service.broadcast.staging import CYAN_BGR, TO_THE_OBJECTIVE, begun, camera, grey_mat, has_ring, ring_px

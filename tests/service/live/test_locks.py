@@ -8,7 +8,7 @@ import pytest
 
 from rules_core.game import moving
 from service.live import game_session, vision_worker
-from tests.service.running import wait_until
+from tests.service.running import PATIENCE_S, wait_until
 
 
 @contextmanager
@@ -89,8 +89,8 @@ def test_a_change_that_always_meets_another_is_played_under_the_lock_in_the_end(
         if action["side"] == "a" and len(rivals) < game_session.UNLOCKED_TRIES + 1:
             rivals.append(threading.Thread(target=writer.act, args=({"type": "points", "side": "b", "amount": 1},)))
             rivals[-1].start()
-            if not writer.lock._is_owned():
-                rivals[-1].join()
+            # The last rival has time to get in first, unless the lock holds it back.
+            rivals[-1].join(PATIENCE_S if len(rivals) <= game_session.UNLOCKED_TRIES else 0.5)
         return play(game, action, at=at)
 
     monkeypatch.setattr(game_session, "play", interrupted)
@@ -100,18 +100,18 @@ def test_a_change_that_always_meets_another_is_played_under_the_lock_in_the_end(
 
 
 @pytest.mark.parametrize("table", ["events", "notes"])
-def test_an_answer_and_the_trackers_state_are_written_together_or_not_at_all(server, staged, table):
+def test_an_answer_and_the_trackers_state_are_written_together_or_not_at_all(connections, server, staged, table):
     staged.lift("r0")
     offers = staged.group("gone")["offers"]
-    file = server.runtime.session.file
+    file, connection = server.runtime.session.file, connections[-1]  # the game's file is opened last
     # SQLite fails the statement after it has begun, as it would on a failing disk.
     failure = f"CREATE TRIGGER failing BEFORE INSERT ON {table} BEGIN SELECT abs(-9223372036854775807 - 1); END"
-    file._database.read(failure)
+    connection.execute(failure)
     assert server.http.post("/api/offers", json={"offers": offers, "answer": "casualty"}).status_code == 507
     assert (staged.having("dead"), stored_roles(server)["r0"]) == ([], "playing")
     assert "status" not in [json.loads(event)["action"]["type"] for event in file.events()]
 
-    file._database.read("DROP TRIGGER failing")
+    connection.execute("DROP TRIGGER failing")
     server.call("POST", "offers", {"offers": staged.group("gone")["offers"], "answer": "casualty"})
     assert (staged.having("dead"), stored_roles(server).get("r0")) == (["r0"], None)
 

@@ -14,12 +14,9 @@ from shapely.affinity import translate
 from models.sim.kit import Kit, Mesh
 from models.sim.paint import plain
 from models.sim.shapes import BOX
-from rules_core import parse_state
-from service.setup.layout import terrain_change
 from tests.service.running import Filmed, model_at, wait_until
 from vision.pictures import encode_picture
 from vision.sources import callable_source
-from vision.tracking import Offer, OfferKind
 
 
 def offer(server, kind):
@@ -147,11 +144,12 @@ def test_verdicts_pause_while_the_table_is_lost(server, filmed):
 
 @pytest.mark.parametrize("imported", [False, True])
 def test_the_camera_leaves_a_saved_game_alone_until_told_that_this_is_its_table(server, filmed, imported):
-    def watched_a_while():
-        """Frames alone would not show that the vision thread has had its turn."""
-        rounds, look = [], server.runtime.vision._look
-        server.runtime.vision._look = lambda: rounds.append(look())
-        wait_until(lambda: len(rounds) >= 4, "the vision thread")
+    def watch_a_while():
+        """The test takes the vision thread's turns, to know that they have been taken."""
+        server.runtime.vision.stop()
+        for _ in range(4):
+            filmed.show(server, None)
+            server.runtime.vision.step()
 
     name, model_id = next(iter(filmed.found(server).items()))
     old_id, export = server.runtime.session.game_id, server.http.get("/api/game/export").content
@@ -164,10 +162,10 @@ def test_the_camera_leaves_a_saved_game_alone_until_told_that_this_is_its_table(
     else:
         server.call("POST", f"games/{old_id}/open")
     saved = server.game.events
-    watched_a_while()
+    watch_a_while()
     server.restart()
     filmed.plug_into(server)
-    watched_a_while()
+    watch_a_while()
     snapshot = server.snapshot()
     assert (server.game.events, snapshot["off_camera"], snapshot["camera"]["tracking"]) == (saved, True, "off")
     assert model_at(server, (moved.x, moved.y)) is None
@@ -175,7 +173,8 @@ def test_the_camera_leaves_a_saved_game_alone_until_told_that_this_is_its_table(
     assert server.http.post("/api/games/another/follow").status_code == 409
 
     server.call("POST", f"games/{snapshot['game_id']}/follow")
-    assert wait_until(lambda: model_at(server, (moved.x, moved.y)), "the camera to follow").id == model_id
+    followed = wait_until(lambda: watch_a_while() or model_at(server, (moved.x, moved.y)), "the camera to follow")
+    assert followed.id == model_id
     server.restart()
     assert not server.snapshot()["off_camera"]
 
@@ -241,19 +240,3 @@ def test_terrain_that_is_nudged_or_added_goes_on_the_map_where_it_lies(server, f
     (added,) = accept("terrain_added", Mesh.join([table._set_up, book.mesh()]))[known:]
     assert added.hausdorff_distance(shapely.box(x - 2.5, y - 1.75, x + 2.5, y + 1.75)) < 0.7
     assert not server.snapshot()["offers"]
-
-
-def test_floors_and_doors_turn_with_a_nudged_piece():
-    square, turned = ((0, 0), (4, 0), (4, 2), (0, 2)), ((10, 10), (10, 14), (8, 14), (8, 10))
-    parts = {
-        "floors": [{"height": 3, "outline": square[:3]}],
-        "ladders": [[2, 1]],
-        "doors": [{"x": 2, "y": 0, "width": 1}],
-    }
-    ruin = {"id": "t1", "kind": "ruin", "height": 5, "footprint": square, **parts}
-    state = parse_state({"table": {"width": 30, "depth": 22}, "terrain": [ruin]})
-    (nudged,) = terrain_change(
-        state, Offer("q1", OfferKind.TERRAIN_NUDGED, 0, piece_id="t1", outline_in=turned)
-    ).terrain
-    assert nudged.floors[0].outline == turned[:3]
-    assert (nudged.doors[0].x, nudged.doors[0].y, nudged.ladders) == (10, 12, ((9, 12),))

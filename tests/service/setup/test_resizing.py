@@ -6,8 +6,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from service.live.scale_check import size_doubt
+from calibration import fit_calibration
+from service.setup.resizing import Recalibration
+from service.setup.scale_check import size_doubt
 from tests.service.running import Filmed, wait_until
+from tests.vision.tracking.stage import camera
 from vision.pictures import encode_picture
 
 
@@ -70,3 +73,33 @@ def test_bases_of_an_unusual_size_name_the_table_that_they_would_suit(widths_mm,
 @pytest.mark.parametrize("widths_mm", [[25, 32, 60, 100], [40, 40, 40, 130], [100, 130]])
 def test_usual_or_few_bases_raise_no_doubt(widths_mm):
     assert size_doubt(bases(widths_mm) + bases([10] * 9, score=0.3), (60, 44)) is None
+
+
+@pytest.fixture
+def halve_the_table(server):
+    """The camera has found a tray, `m1`. This calibrates again, for a table of half the size."""
+    old, session = camera(), server.runtime.session
+    corners_px = old.pixels_from_table(old.corners_in)
+    new = fit_calibration(old.image_size_px, (12, 9), corners_px, camera_height_in=old.camera_position_in[2] / 2)
+    session.fit_table(old.table_in)
+    tray = {"id": "m1", "x": 12, "y": 9, "base_mm": [200, 80], "base_shape": "rectangle"}
+    server.act("edit", models=[tray], camera=True)
+    return lambda: session.fit_table(new.table_in, recalibration=Recalibration(old, new))
+
+
+def test_a_rescaled_tray_is_still_a_rectangle_when_it_leaves_its_unit(server, halve_the_table):
+    server.call("POST", "game/armies", {"side": "a", "units": [{"name": "Spears", "models": 1}]})
+    server.call("POST", "game/units", {"unit": "a-u1", "models": ["m1"]})
+    halve_the_table()
+    server.call("POST", "game/units/release", {"models": ["m1"]})
+    tray = server.game.table.models[0]
+    assert (tray.id, tray.base_mm, tray.base_shape) == ("m1", (100, 40), "rectangle")
+
+
+@pytest.mark.parametrize(("undone", "kept"), [(False, ["m1"]), (True, [])])
+def test_a_find_at_the_wrong_scale_is_kept_only_for_a_change_that_stands(server, halve_the_table, undone, kept):
+    server.act("edit", models=[{"id": "m1", "side": "a"}])
+    if undone:
+        server.act("undo")
+    halve_the_table()
+    assert [model.id for model in server.game.table.models] == kept

@@ -42,12 +42,10 @@ def test_no_acknowledged_event_is_lost_to_kill_9(tmp_path):
     assert kept_before >= KILLS * 0.8
 
 
-def test_a_full_disk_is_reported_and_damages_nothing(server, monkeypatch):
-    connect, opened = sqlite3.connect, []
-    monkeypatch.setattr(sqlite3, "connect", lambda *a, **k: opened.append(connect(*a, **k)) or opened[-1])
+def test_a_full_disk_is_reported_and_damages_nothing(server, connections):
     server.restart()
     # SQLite answers a page limit with the same error as a full disk.
-    for connection in opened:
+    for connection in connections:
         connection.execute("PRAGMA max_page_count = 1")
     replies = [score(server) for _ in range(20)]
     saved = sum(reply.is_success for reply in replies)
@@ -55,7 +53,7 @@ def test_a_full_disk_is_reported_and_damages_nothing(server, monkeypatch):
     assert "the disk is full" in replies[-1].json()["detail"]
     assert server.game.points["a"]["victory"] == saved
 
-    for connection in opened:
+    for connection in connections:
         connection.execute("PRAGMA max_page_count = 100000")
     assert score(server).is_success
     server.restart()
