@@ -170,7 +170,7 @@ def test_bad_options_name_their_cause(files, tmp_path):
         ((*files, *output, "--colours", "red"), "--colours"),
         ((*files, *output, "--begins-at", "nan"), "--begins-at takes a time"),
         ((*files, *output, "--rules", "tournament"), "for tracking"),
-        ((*files, *output, "--cues", files[4]), "line 1 of .* is not a cue"),
+        ((*files, *output, "--cues", files[4]), "line 2 of .* is not a cue"),
         ((unnamed, *files[1:], *output), "say when the game was started"),
         ((late, *files[1:], *output), "not recorded during that game"),
         ((video, "--game", files[4], *output), "not a game exported"),
