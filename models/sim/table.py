@@ -99,7 +99,7 @@ class SimTable:
                 if clear and scene.add_scenery(piece, at=at, gap_in=1.5):
                     break
         scene.keep_off_scenery()
-        self._set_up = set_up_mesh(scene)
+        self.set_up = set_up_mesh(scene)
 
     def _deploy(self, per_side: int) -> None:
         deep = min(0.45, max(0.2, per_side * 8 / math.prod(self.table_in)))
@@ -139,6 +139,10 @@ class SimTable:
     def remove(self, model_id: str) -> None:
         self._replace(model_id, None)
 
+    def rearrange(self, set_up: Mesh) -> None:
+        """Put other terrain and markers on the mat. `scene` and `truth` do not follow."""
+        self.set_up, self._plane = set_up, None
+
     def throw_dice(self, x_in: float, y_in: float, count: int = 5) -> None:
         """The dice thrown before are picked up."""
         dice = Kit()
@@ -162,7 +166,7 @@ class SimTable:
         return self._exposed(self._through_lens(self._film.ground))
 
     def terrain_picture(self) -> Array:
-        return self._exposed(self._through_lens(self._film.whole(self._set_up)))
+        return self._exposed(self._through_lens(self._film.whole(self.set_up)))
 
     @cached_property
     def _arm(self) -> tuple[Layer, Array]:
@@ -173,7 +177,7 @@ class SimTable:
     def picture(self, hand_at_in: tuple[float, float] | None = None) -> Array:
         """The camera's frame. A hand reaches in from the far side of y, and its palm covers the given point."""
         if self._plane is None or self._changed:
-            everything = Mesh.join([self._set_up, *self._meshes.values()])
+            everything = Mesh.join([self.set_up, *self._meshes.values()])
             if self._plane is None or len(self._changed) > 16:
                 self._plane = self._film.whole(everything)
             else:

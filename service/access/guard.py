@@ -70,7 +70,8 @@ class Guard:
     async def _serve(self, role: Role, connection: HTTPConnection, receive: Receive, send: Send) -> None:
         scope, responder = connection.scope, self.app
         if scope["type"] == "http" and scope["method"] not in _READING:
-            self._check_may_send(scope, role)
+            if not (role.may_write or (scope["method"] == "POST" and scope["path"].startswith(self.read_only_posts))):
+                raise ForbiddenError(READ_ONLY)
             receive = await checked_body(Request(scope, receive), self.limits)
         if opens_page(connection) and "token" in connection.query_params:
             # In the address bar the code would end up on stream, or in a shared link.
@@ -92,10 +93,6 @@ class Guard:
                 "The request comes from another site's page (its Origin is not this server).",
                 "La requête vient de la page d'un autre site (son Origin n'est pas ce serveur).",
             )
-
-    def _check_may_send(self, scope: Scope, role: Role) -> None:
-        if not (role.may_write or (scope["method"] == "POST" and scope["path"].startswith(self.read_only_posts))):
-            raise ForbiddenError(READ_ONLY)
 
 
 class _Reply:

@@ -2,21 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from rules_core.text import Text, say
+from rules_core.text import Text
 from service.access import Role, operator_only
 from service.api.common import FILE_BODY, Body, CallersRole, Running, Upload, gives
 from service.errors import ConflictError, ForbiddenError
 from service.live.jpegs import encode_setup_picture, served_width_px
-from service.live.runtime import Runtime
 from service.messages import text_of
-from service.storage.games import CalibratedPicture
 from vision.pictures import LONGEST_SIDE_PX, SHORTEST_SIDE_PX
 from vision.sources import list_cameras
 from vision.sources.controls import left_to_the_user
@@ -59,21 +56,6 @@ class SnapReply(BaseModel):
     calibrated: bool = Field(description="False for a mat that is new to Tapeless: calibrate on this photograph.")
 
 
-@contextmanager
-def changing_source(runtime: Runtime, by_operator: bool = True) -> Iterator[None]:
-    restore = runtime.camera.source_restorer()
-    yield
-    runtime.setup_undo.add(say("the choice of camera.", "le choix de la caméra."), restore, by_operator)
-
-
-def _replace_picture(runtime: Runtime, name: SetupPicture, picture: CalibratedPicture | None) -> None:
-    with runtime.session.lock:
-        old = runtime.session.setup_pictures().get(name)
-        runtime.save_setup_picture(name, picture)
-        what = say("the change of set-up picture.", "le changement d'image de référence.")
-        runtime.setup_undo.add(what, lambda: runtime.save_setup_picture(name, old))
-
-
 @router.get("/cameras", dependencies=[Depends(operator_only)])
 def cameras() -> list[PluggedCamera]:
     """The USB cameras that are plugged in."""
@@ -83,14 +65,14 @@ def cameras() -> list[PluggedCamera]:
 @router.put("/camera", status_code=204, dependencies=[Depends(operator_only)])
 def connect(choice: SourceChoice, runtime: Running) -> None:
     """Switch to this source. It opens in the background: the snapshot's `camera` says how that goes."""
-    with changing_source(runtime):
+    with runtime.changing_source():
         runtime.camera.connect(choice.source)
 
 
 @router.delete("/camera", status_code=204, dependencies=[Depends(operator_only)])
 def disconnect(runtime: Running) -> None:
     """Play on without a camera. The models stay where they were last seen."""
-    with changing_source(runtime):
+    with runtime.changing_source():
         runtime.camera.disconnect()
 
 
@@ -121,7 +103,7 @@ def upload_photo(
             "Only the operator may replace the camera, on the computer that runs Tapeless.",
             "Seul l'opérateur peut changer de caméra, sur l'ordinateur où tourne Tapeless.",
         )
-    with changing_source(runtime, role is Role.OPERATOR):
+    with runtime.changing_source(role is Role.OPERATOR):
         runtime.camera.show_photo(photo, name, same_position)
 
 
@@ -131,7 +113,7 @@ def snap_the_table(photo: Upload, runtime: Running, any_table: bool = False) -> 
 
     One that is blurred is refused and changes nothing. So is one of another mat, unless `any_table`.
     """
-    with changing_source(runtime, by_operator=False) if any_table else nullcontext():
+    with runtime.changing_source(by_operator=False) if any_table else nullcontext():
         return SnapReply(calibrated=runtime.handheld.take(photo, any_table))
 
 
@@ -167,9 +149,11 @@ async def frame(runtime: Running, width: Annotated[int, Query(ge=1)] = 8192, aft
 def take_setup_picture(name: SetupPicture, runtime: Running) -> None:
     """Keep the current frame as the bare mat (`empty`), or as the table before any model is on it (`terrain`)."""
     runtime.refuse_if_paused()
-    _replace_picture(runtime, name, encode_setup_picture(runtime.camera.frame().picture, runtime.calibration()))
+    runtime.save_setup_picture_with_undo(
+        name, encode_setup_picture(runtime.camera.frame().picture, runtime.calibration())
+    )
 
 
 @router.delete("/pictures/{name}", status_code=204)
 def forget_setup_picture(name: SetupPicture, runtime: Running) -> None:
-    _replace_picture(runtime, name, None)
+    runtime.save_setup_picture_with_undo(name, None)

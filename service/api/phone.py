@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from service.access import Role, device_of, player_only
 from service.access.pairing import qr_svg
-from service.api.camera import changing_source
 from service.api.common import FILE_BODY, CallersRole, Running, ServerAccess, Upload
 from service.api.pages import page
 from service.errors import ConflictError, ForbiddenError
@@ -57,7 +56,7 @@ def become_the_camera(request: Request, runtime: Running, role: CallersRole) -> 
             "{name} est la caméra de cette table. Coupez-la d'abord, sur l'ordinateur où tourne Tapeless.",
             name=source.name,
         )
-    with changing_source(runtime, role is Role.OPERATOR):
+    with runtime.changing_source(role is Role.OPERATOR):
         runtime.camera.listen_to_phone(device_id, name)
 
 

@@ -10,20 +10,18 @@ from numpy.typing import NDArray
 
 from calibration import Calibration
 from rules_core import TableState
-from rules_core.state import MM_PER_INCH
 from service.errors import NotFoundError
+from vision.drawing import base_outline_in
 from vision.pictures import Picture, encode_picture
 from vision.sighting import Sighting
 from vision.tracking import Offer, Presence, Update
 
 MARGIN_IN = 0.8
-RING_GAP_IN = 0.12
+RING_GAP_MM = 3
 SAME_PLACE_IN = 0.3
 PLACES_KEPT = 4  # the tracker may take a move back
 LONG_SIDE_PX = (240, 720)  # the least and the most
 RING_COLOURS_BGR = ((99, 230, 245), (255, 120, 255))  # the page's legend has the same
-_SQUARE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
-_TURNS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
 
 Points = NDArray[np.float64]  # (n, 2)
 Outline = tuple[Points, float]  # in inches, and its height
@@ -82,12 +80,9 @@ def _at(crops: Sequence[tuple[tuple[float, float], Crop]], seen: Sighting) -> Cr
 
 
 def _outline(seen: Sighting) -> Outline:
-    if seen.hull_in:
-        return np.array(seen.hull_in, float), seen.z_in
-    long_in, short_in = (size / MM_PER_INCH / 2 + RING_GAP_IN for size in (seen.base_mm[0], seen.base_mm[-1]))
-    unit = _SQUARE if seen.base_shape else np.exp(1j * _TURNS)
-    rim = (long_in * unit.real + 1j * short_in * unit.imag) * np.exp(1j * math.radians(seen.angle_deg))
-    return np.stack([seen.x_in + rim.real, seen.y_in + rim.imag], axis=1), seen.z_in
+    """Its hull, or a ring a little outside its base."""
+    ring_mm = [side_mm + 2 * RING_GAP_MM for side_mm in seen.base_mm]
+    return base_outline_in(seen.as_state("") | {"base_mm": ring_mm}), seen.z_in
 
 
 def _cut(picture: Picture, calibration: Calibration, outlines: Sequence[Outline]) -> Crop | None:

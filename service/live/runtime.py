@@ -1,7 +1,8 @@
 """Everything that one running Tapeless holds."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +83,13 @@ class Runtime:
         if self.vision.paused:
             raise ConflictError(PAUSED)
 
+    @contextmanager
+    def changing_source(self, by_operator: bool = True) -> Iterator[None]:
+        """A change of source that is made in this block can be undone."""
+        restore = self.camera.source_restorer()
+        yield
+        self.setup_undo.add(say("the choice of camera.", "le choix de la caméra."), restore, by_operator)
+
     def calibration(self) -> Calibration:
         if calibration := self.camera.calibration():
             return calibration
@@ -101,7 +109,7 @@ class Runtime:
         restore = self.camera.calibration_restorer()
         calibration = self.calibrate(calibration, picture)
 
-        def reverse() -> None:
+        def undo() -> None:
             if old:
                 self._recalibrate(calibration, old, restore)
                 return
@@ -110,7 +118,7 @@ class Runtime:
                 self.session.fit_table((table.width, table.depth))
                 restore()
 
-        self.setup_undo.add(say("the calibration.", "l'étalonnage."), reverse)
+        self.setup_undo.add(say("the calibration.", "l'étalonnage."), undo)
         return calibration
 
     def _trusted_calibration(self) -> Calibration | None:
@@ -149,6 +157,13 @@ class Runtime:
             self.session.file.save_setup_picture(name, picture)
             self.vision.reset()
         self.hub.changed()
+
+    def save_setup_picture_with_undo(self, name: str, picture: CalibratedPicture | None) -> None:
+        with self.session.lock:
+            old = self.session.setup_pictures().get(name)
+            self.save_setup_picture(name, picture)
+            what = say("the change of set-up picture.", "le changement d'image de référence.")
+            self.setup_undo.add(what, lambda: self.save_setup_picture(name, old))
 
     def save_with_undo(self, shelf: Shelf, name: str, value: Any, what: Text) -> None:
         restore = self.library.restorer((shelf, name))

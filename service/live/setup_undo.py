@@ -25,7 +25,7 @@ class SetupChange(BaseModel):
 class _Entry:
     shown: SetupChange
     after_event: int
-    reverse: Callable[[], None]
+    undo: Callable[[], None]
 
 
 class SetupUndo:
@@ -36,9 +36,9 @@ class SetupUndo:
         self._session, self._ids, self._lock = session, itertools.count(1), threading.Lock()
         self._stack: deque[_Entry] = deque(maxlen=MOST_KEPT)
 
-    def add(self, what: Text, reverse: Callable[[], None], operator_only: bool = False) -> None:
+    def add(self, what: Text, undo: Callable[[], None], operator_only: bool = False) -> None:
         shown = SetupChange(id=next(self._ids), what=what, operator_only=operator_only)
-        self._stack.append(_Entry(shown, self._session.game.undoable or 0, reverse))
+        self._stack.append(_Entry(shown, self._session.game.undoable or 0, undo))
         self._on_change()
 
     def newest(self) -> SetupChange | None:
@@ -55,7 +55,7 @@ class SetupUndo:
                 )
             last = self._stack.pop()
             try:
-                last.reverse()
+                last.undo()
             except BaseException:
                 self._stack.append(last)
                 raise

@@ -6,15 +6,13 @@ import numpy as np
 import shapely
 
 from rules_core import Miniature, RuleSet, TableState
+from rules_core.answer import XY
 from rules_core.game.actions import Edit
-from rules_core.geometry import Geometry, polygon
+from rules_core.geometry import Base, Geometry, polygon
 from rules_core.setting_up import default_sides, zone_of
-from rules_core.state import MM_PER_INCH
 from rules_core.state_index import StateIndex
 from service.errors import ServiceError
 from service.setup.ids import check_side
-from service.setup.resizing import Point
-from service.setup.squad_search import size_of
 
 GAP_IN = 0.25
 BETWEEN_UNITS_IN = 0.6
@@ -52,11 +50,10 @@ def deployed(state: TableState, rules: RuleSet, side: str) -> Edit:
 
 def _width_in(model: Miniature) -> float:
     """Enough at any heading."""
-    long_mm, short_mm = size_of(model)
-    return (math.hypot(long_mm, short_mm) if model.corners else long_mm) / MM_PER_INCH
+    return 2 * Base.of(model).outer_radius
 
 
-def _formations(models: list[Miniature]) -> list[tuple[np.ndarray, Point]]:
+def _formations(models: list[Miniature]) -> list[tuple[np.ndarray, XY]]:
     """Ranks across the table, then down it: each model's place from the block's middle, and the block's size."""
     widths = np.array([_width_in(model) + GAP_IN for model in models])
     ranks = np.array_split(widths, math.ceil(len(models) / FILES))
@@ -69,11 +66,11 @@ def _formations(models: list[Miniature]) -> list[tuple[np.ndarray, Point]]:
     return [(offsets, size), (offsets[:, ::-1], (size[1], size[0]))]
 
 
-def _block(middle: Point, size: Point) -> Geometry:
+def _block(middle: XY, size: XY) -> Geometry:
     return shapely.box(*np.subtract(middle, np.divide(size, 2)), *np.add(middle, np.divide(size, 2)))
 
 
-def _spot(ground: Geometry, taken: list[Geometry], size: Point) -> Point | None:
+def _spot(ground: Geometry, taken: list[Geometry], size: XY) -> XY | None:
     """The first free place along the zone, which packs it well."""
     if ground.is_empty:
         return None

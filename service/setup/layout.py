@@ -3,12 +3,13 @@
 from typing import Any
 
 from rules_core import Miniature, RuleSet, Table, TableState, set_up
+from rules_core.answer import XY
 from rules_core.game import Game
 from rules_core.state import Side
 from rules_core.text import say
 from rules_core.validation import checked
 from service.setup.provenance import unclaimed
-from service.setup.resizing import Point, Recalibration, carried, side_moved
+from service.setup.resizing import Recalibration, carried, side_moved
 from service.setup.terrain_edits import mistaken_vehicles
 
 # Until the players give theirs, the sides are named for their colours, in words that English and French share.
@@ -67,7 +68,7 @@ def _ground_of(side: Side) -> Json:
 def quarter_turned(layout: TableState) -> TableState:
     """For a table whose width and depth are the other way round."""
 
-    def turned(x: float, y: float) -> Point:
+    def turned(x: float, y: float) -> XY:
         return round(layout.table.depth - y, 3), x
 
     return layout.but(
@@ -129,5 +130,5 @@ def _zones(state: TableState) -> set[object]:
     return {side.zones for side in state.sides if side.zones}
 
 
-def _places(state: TableState) -> list[tuple[float, float]]:
+def _places(state: TableState) -> list[XY]:
     return [(objective.x, objective.y) for objective in state.objectives]

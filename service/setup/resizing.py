@@ -10,12 +10,13 @@ import shapely
 
 from calibration import Calibration
 from rules_core import BASE_SIZES_MM, RECTANGLE_SIZES_MM, Miniature, Table, TableState, set_up
+from rules_core.answer import XY
 from rules_core.game import Game
+from rules_core.geometry import bearing, stepped
 from rules_core.state import Side
 from service.setup.provenance import sized_by_camera
 
-Point = tuple[float, float]
-Shift = Callable[[float, float], Point]
+Shift = Callable[[float, float], XY]
 
 # A calibration that moves no corner further than this only sharpens the last one.
 SAME_CORNER_IN = 0.25
@@ -31,12 +32,12 @@ class Recalibration:
     new: Calibration
     measured_mm: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # bases as `old` read them, by id
 
-    def place(self, x: float, y: float) -> Point:
+    def place(self, x: float, y: float) -> XY:
         pixel = self.old.for_size(*self.new.image_size_px).pixels_from_table([(x, y)])
         new_x, new_y = np.nan_to_num(self.new.table_from_pixels(pixel))[0].round(3).tolist()
         return new_x, new_y
 
-    def stretched(self, x: float, y: float) -> Point:
+    def stretched(self, x: float, y: float) -> XY:
         """The same share of the table. The new calibration may start from another corner."""
         corners = self.new.corners_in
         first = int(np.argmin(np.linalg.norm(corners - self.place(0, 0), axis=1)))
@@ -58,12 +59,12 @@ def carried(game: Game, table: Table, recalibration: Recalibration | None = None
     """
     state = game.table
 
-    def stretched(x: float, y: float) -> Point:
+    def stretched(x: float, y: float) -> XY:
         if recalibration:
             return recalibration.stretched(x, y)
         return round(x * table.width / state.table.width, 3), round(y * table.depth / state.table.depth, 3)
 
-    def shift_of(points: Sequence[Point]) -> Shift:
+    def shift_of(points: Sequence[XY]) -> Shift:
         if recalibration:
             return _kept_on(table, recalibration.place, points)
         left, top, right, bottom = shapely.MultiPoint(points).bounds
@@ -104,13 +105,12 @@ def side_moved(side: Side, shift: Shift) -> Side:
 
 def _carried_model(model: Miniature, shift: Shift, recalibration: Recalibration | None, measured: bool) -> Miniature:
     x, y = shift(model.x, model.y)
-    heading = math.radians(model.angle)
-    ahead_x, ahead_y = shift(model.x + math.cos(heading), model.y + math.sin(heading))
-    angle = round(math.degrees(math.atan2(ahead_y - y, ahead_x - x)), 1)
+    ahead = shift(*stepped((model.x, model.y), math.radians(model.angle), 1))
+    angle = round(math.degrees(bearing((x, y), ahead)), 1)
     moved = model.but(x=x, y=y, angle=angle, hull=model.hull and _shifted(shift, model.hull), other_place=None)
     if not (recalibration and measured and model.base_mm):
         return moved
-    scale = math.dist((x, y), (ahead_x, ahead_y))
+    scale = math.dist((x, y), ahead)
     if abs(scale - 1) < SNAP_SHARE / 2:
         return moved
     long, short = recalibration.measured_mm.get(model.id, (model.base_mm[0], model.base_mm[-1]))
@@ -129,17 +129,17 @@ def _usual_base_mm(sides_mm: Sequence[float], rectangle: bool) -> tuple[float, .
     return tuple(float(min(1000, max(1, round(side)))) for side in sides_mm)
 
 
-def _kept_on(table: Table, shift: Shift, points: Sequence[Point]) -> Shift:
+def _kept_on(table: Table, shift: Shift, points: Sequence[XY]) -> Shift:
     """The same shift, and then as little more as brings these points on to the table."""
     left, top, right, bottom = shapely.MultiPoint(_shifted(shift, points)).bounds
     dx, dy = max(-left, min(0, table.width - right)), max(-top, min(0, table.depth - bottom))
 
-    def onto_table(x: float, y: float) -> Point:
+    def onto_table(x: float, y: float) -> XY:
         x, y = shift(x, y)
         return round(x + dx, 3), round(y + dy, 3)
 
     return onto_table
 
 
-def _shifted(shift: Shift, points: Iterable[Point]) -> tuple[Point, ...]:
+def _shifted(shift: Shift, points: Iterable[XY]) -> tuple[XY, ...]:
     return tuple(shift(x, y) for x, y in points)

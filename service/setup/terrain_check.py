@@ -11,9 +11,9 @@ from scipy.optimize import linear_sum_assignment
 from shapely.affinity import rotate, translate
 
 from rules_core import Terrain
+from rules_core.answer import XY
 from rules_core.geometry import Geometry
 from rules_core.text import Text, length, say
-from service.setup.resizing import Point
 
 # The camera's outlines are rough: below these, a piece is in place.
 OUT_IN, TURNED_DEG = 0.5, 15
@@ -28,13 +28,13 @@ class Placing(BaseModel):
     id: str
     verdict: Literal["in_place", "out", "unclear", "unseen"]
     reason: Text
-    seen: list[Point] = Field(default=[], description="The outline that the camera has taken for it.")
-    middle: Point = Field(description="Where the map has it.")
-    shift: Point = Field(default=(0, 0), description="From there to where it stands.")
+    seen: list[XY] = Field(default=[], description="The outline that the camera has taken for it.")
+    middle: XY = Field(description="Where the map has it.")
+    shift: XY = Field(default=(0, 0), description="From there to where it stands.")
     turn_deg: float = 0
 
 
-def placings(terrain: Sequence[Terrain], outlines: Sequence[Sequence[Point]]) -> list[Placing]:
+def placings(terrain: Sequence[Terrain], outlines: Sequence[Sequence[XY]]) -> list[Placing]:
     """One for each piece, the worst first. The camera gives convex outlines, and one for pieces that touch."""
     planned = {piece.id: shapely.Polygon(piece.footprint).convex_hull for piece in terrain}
     seen: list[Geometry] = [shapely.Polygon(outline).convex_hull for outline in outlines]

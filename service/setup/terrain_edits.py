@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rules_core import TableState, Terrain
+from rules_core.answer import XY
 from rules_core.game import Game
 from rules_core.game.actions import ChangeTerrain, Edit
 from rules_core.geometry import polygon
@@ -13,7 +14,6 @@ from rules_core.validation import checked
 from service.errors import ServiceError
 from service.setup.ids import fresh_ids
 from service.setup.provenance import sized_by_camera
-from service.setup.resizing import Point
 from vision.tracking import Offer, OfferKind
 
 # A hull that the camera found is the piece itself when this share of it lies on the piece.
@@ -61,7 +61,7 @@ def terrain_change(state: TableState, offer: Offer) -> ChangeTerrain | Edit:
     return checked(Edit, {"terrain": terrain}, say("the terrain", "le décor"))
 
 
-def _nudged(piece: Terrain, outline: tuple[Point, ...]) -> dict[str, Any]:
+def _nudged(piece: Terrain, outline: tuple[XY, ...]) -> dict[str, Any]:
     """Floors, walls, doors and ladders follow the footprint. As complex numbers, a turn is a product."""
     old, new = ([complex(*point) for point in points] for points in (piece.footprint, outline))
     old_middle, new_middle = sum(old) / len(old), sum(new) / len(new)
@@ -69,7 +69,7 @@ def _nudged(piece: Terrain, outline: tuple[Point, ...]) -> dict[str, Any]:
     if len(old) == len(new):
         turn = sum((b - new_middle) * (a - old_middle).conjugate() for a, b in zip(old, new, strict=True)) or turn
 
-    def moved(x: float, y: float) -> Point:
+    def moved(x: float, y: float) -> XY:
         point = new_middle + (complex(x, y) - old_middle) * turn / abs(turn)
         return round(point.real, 3), round(point.imag, 3)
 

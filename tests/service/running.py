@@ -5,6 +5,7 @@ import threading
 import time
 
 import httpx
+import numpy as np
 import shapely
 import uvicorn
 
@@ -15,6 +16,7 @@ from service.demo.setting_up import calibrate
 from service.listeners import Listeners, open_https
 from service.live.runtime import Runtime
 from service.server import listen
+from vision.pictures import encode_picture
 from vision.sources import callable_source
 from vision.terrain import propose_terrain
 
@@ -82,6 +84,10 @@ class Server:
     def act(self, kind, **fields):
         return self.call("POST", "actions", {"type": kind, **fields})
 
+    def undo_setup(self):
+        """What the players are told."""
+        return self.call("POST", "setup/undo", {"id": self.snapshot()["setup_undo"]["id"]})["news"][0]["en"]
+
     def snapshot(self):
         return self.call("GET", "snapshot")
 
@@ -119,6 +125,15 @@ class Filmed:
         with server.runtime.session.lock, self.lock:
             set_up_table(server.runtime, self.table)
         wait_until(lambda: server.runtime.vision.update and server.game.table.models, "the first look")
+
+    def photograph(self, server):
+        server.call("POST", "camera/photo", encode_picture(self.table.picture()))
+
+    def click_corners(self, server, table_in=(30, 22), first_corner=0):
+        """Calibrate as the page does, and wait for the models."""
+        corners_px = np.roll(self.table.corners_px, -first_corner, axis=0).tolist()
+        server.call("PUT", "calibration", {"table_in": table_in, "corners_px": corners_px})
+        wait_until(lambda: server.runtime.vision.update and server.game.table.models, "the models")
 
     def show(self, server, still):
         """Put a set-up picture in front of the camera or, with None, the table again."""

@@ -194,9 +194,8 @@ def test_a_calibration_belongs_to_its_camera_and_shape_of_picture(server, filmed
 
 def test_only_a_photo_from_the_same_position_keeps_the_calibration(server):
     filmed = Filmed()
-    server.call("POST", "camera/photo", encode_picture(filmed.table.picture()))
-    server.call("PUT", "calibration", {"table_in": [30, 22], "corners_px": filmed.table.corners_px.tolist()})
-    wait_until(lambda: server.game.table.models, "the models")
+    filmed.photograph(server)
+    filmed.click_corners(server)
     name, model_id = next(iter(filmed.found(server).items()))
     spot = filmed.clear_spot((15, 11))
     filmed.handle("move", name, *spot)
@@ -225,18 +224,17 @@ def test_terrain_that_is_nudged_or_added_goes_on_the_map_where_it_lies(server, f
     ruin = shapely.Polygon(server.game.table.terrain[0].footprint)
 
     def accept(kind, set_up):
-        with filmed.lock:
-            table._set_up, table._plane = set_up, None
+        filmed.handle("rearrange", set_up)
         server.call("POST", f"offers/{offer(server, kind)['id']}", {"answer": "accept"})
         return [shapely.Polygon(piece.footprint) for piece in server.game.table.terrain]
 
-    of_ruin = shapely.contains_xy(ruin.buffer(0.5), table._set_up.corners.mean(1)[:, :2])
-    shifted = table._set_up.corners + of_ruin[:, None, None] * np.float32([1, 0, 0])
-    nudged = accept("terrain_nudged", replace(table._set_up, corners=shifted))[0]
+    of_ruin = shapely.contains_xy(ruin.buffer(0.5), table.set_up.corners.mean(1)[:, :2])
+    shifted = table.set_up.corners + of_ruin[:, None, None] * np.float32([1, 0, 0])
+    nudged = accept("terrain_nudged", replace(table.set_up, corners=shifted))[0]
     assert nudged.hausdorff_distance(translate(ruin, 1, 0)) < 0.25
 
     (x, y), book = filmed.clear_spot((15, 11), room_in=3.2), Kit()
     book.add(BOX, (2.5, 1.75, 0.25), (x, y, 0.25), plain((0.8, 0.3, 0.1)))
-    (added,) = accept("terrain_added", Mesh.join([table._set_up, book.mesh()]))[known:]
+    (added,) = accept("terrain_added", Mesh.join([table.set_up, book.mesh()]))[known:]
     assert added.hausdorff_distance(shapely.box(x - 2.5, y - 1.75, x + 2.5, y + 1.75)) < 0.7
     assert not server.snapshot()["offers"]

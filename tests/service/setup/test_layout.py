@@ -11,10 +11,6 @@ def problems(server):
     return [problem["reason"]["en"] for problem in server.call("GET", "ask/checks")["problems"]]
 
 
-def undo_setup(server):
-    return server.call("POST", "setup/undo", {"id": server.snapshot()["setup_undo"]["id"]})["news"][0]["en"]
-
-
 def test_a_smaller_table_keeps_drawn_zones_and_brings_terrain_and_units_with_it(server):
     models = [{"id": f"a{n}", "side": "a", "unit": "u", "x": 55 + 2 * n, "y": 3, "base_mm": [32]} for n in range(3)]
     sides = [{"id": "a", "zone": ZONE}, {"id": "b"}]
@@ -86,9 +82,9 @@ def test_a_layout_that_was_overwritten_or_deleted_comes_back_in_turn_with_the_ga
     server.call("PUT", "layouts", name="Club")
     server.call("DELETE", "layouts", name="Club")
     stale = server.snapshot()["setup_undo"]["id"]
-    assert undo_setup(server) == "Undone: deleting the layout 'Club'."
+    assert server.undo_setup() == "Undone: deleting the layout 'Club'."
     assert server.http.post("/api/setup/undo", json={"id": stale}).status_code == 409
-    assert undo_setup(server) == "Undone: saving the layout 'Club'."
+    assert server.undo_setup() == "Undone: saving the layout 'Club'."
     server.call("POST", "game/layout", {"name": "Club"})
     assert [piece.id for piece in server.game.table.terrain] == ["t1"]
 

@@ -9,33 +9,25 @@ import pytest
 from calibration import fit_calibration
 from service.setup.resizing import Recalibration
 from service.setup.scale_check import size_doubt
-from tests.service.running import Filmed, wait_until
+from tests.service.running import Filmed
 from tests.vision.tracking.stage import camera
-from vision.pictures import encode_picture
 
 
 def bases(widths_mm, score=0.95):
     return [SimpleNamespace(measured_mm=(mm, mm), score=score, hull_in=None) for mm in widths_mm]
 
 
-def calibrate(server, table, table_in, first_corner=0):
-    corners = np.roll(table.corners_px, -first_corner, axis=0).tolist()
-    server.call("PUT", "calibration", {"table_in": table_in, "corners_px": corners})
-    wait_until(lambda: server.runtime.vision.update and server.game.table.models, "the models")
-
-
 def test_a_board_calibrated_at_twice_its_size_is_questioned_and_then_put_right(server):
     filmed = Filmed()
-    table = filmed.table
-    server.call("POST", "camera/photo", encode_picture(table.picture()))
-    calibrate(server, table, (60, 44))
+    filmed.photograph(server)
+    filmed.click_corners(server, (60, 44))
     assert server.snapshot()["size_doubt"]["likely_table_in"] == [30, 22]
 
     model = min(server.game.table.models, key=lambda each: math.dist((each.x / 2, each.y / 2), filmed.place_of("a1")))
     server.call("POST", "game/armies", {"side": "a", "units": [{"name": "Scout", "models": 1}]})
     server.call("POST", "game/units", {"unit": "a-u1", "models": [model.id]})
     server.act("edit", terrain=[{"id": "t1", "kind": "debris", "footprint": [[52, 36], [58, 36], [58, 42]]}])
-    calibrate(server, table, (30, 22))
+    filmed.click_corners(server, (30, 22))
     state = server.game.table
     [scout] = [each for each in state.models if each.name]
     assert (scout.id, filmed.found(server)["a1"]) == (model.id, model.id)
@@ -44,17 +36,17 @@ def test_a_board_calibrated_at_twice_its_size_is_questioned_and_then_put_right(s
     assert min(math.dist((a.x, a.y), (b.x, b.y)) for a in state.models for b in state.models if a is not b) > 0.5
     assert server.snapshot()["size_doubt"] is None
 
-    server.call("POST", "setup/undo", {"id": server.snapshot()["setup_undo"]["id"]})
+    server.undo_setup()
     assert server.runtime.calibration().table_in == (60, 44)
     assert np.allclose(server.game.table.terrain[0].footprint, [[52, 36], [58, 36], [58, 42]], atol=0.1)
 
 
 def test_zones_turn_with_the_origin_and_stay_square_and_set_up_pictures_outlive_the_game(server):
-    table = Filmed().table
-    server.call("POST", "camera/photo", encode_picture(table.picture()))
-    calibrate(server, table, (30, 22))
+    filmed = Filmed()
+    filmed.photograph(server)
+    filmed.click_corners(server, (30, 22))
     server.act("edit", sides=[{"id": "a", "zone": [[0, 0], [30, 0], [30, 6], [0, 6]]}, {"id": "b"}])
-    calibrate(server, table, (30, 22), first_corner=2)
+    filmed.click_corners(server, (30, 22), first_corner=2)
     assert server.game.table.sides[0].zone == ((30, 22), (0, 22), (0, 16), (30, 16))
 
     server.call("PUT", "pictures/terrain")

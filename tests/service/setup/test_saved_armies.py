@@ -61,7 +61,7 @@ def test_the_same_list_keeps_its_name_another_replaces_nothing_and_a_deletion_ca
     assert [(army["name"], army["models"]) for army in armies] == [("League", 3), ("League", 4)]
     server.call("DELETE", f"armies/{armies[0]['id']}")
     assert server.call("GET", "armies") == armies[1:]
-    server.call("POST", "setup/undo", {"id": server.snapshot()["setup_undo"]["id"]})
+    server.undo_setup()
     assert server.call("GET", "armies") == armies
 
 
