@@ -31,7 +31,7 @@ def inside(scene: Scene, model: Miniature, region: Geometry, name: Text | str, p
         "base": ("Is any of the base of {m} in {r}?", "Le socle de {m} mord-il sur {r} ?"),
         "wholly": ("Is {m} wholly in {r}?", "{m} est-il entièrement dans {r} ?"),
     }[part]
-    return scene.judge(verdict, f"in|{part}|{name}|{model.id}", (model,), say(en, fr, m=model.label, r=name))
+    return scene.judge(verdict, f"in|{part}|{name}|{model.id}", (model,), say(en, fr, m=model, r=name))
 
 
 def in_terrain(scene: Scene, model: Miniature, piece: Terrain, part: Part = "base") -> Verdict:
@@ -43,7 +43,7 @@ def is_near(scene: Scene, model: Miniature, gap: float, limit: float, key: str, 
     if (verdict := at_most(gap, limit, margin_of(model))) != "too_close":
         return verdict
     question = say(
-        "Is {m} within {r} of {t}?", "Y a-t-il {r} ou moins entre {m} et {t} ?", m=model.label, r=length(limit), t=name
+        "Is {m} within {r} of {t}?", "Y a-t-il {r} ou moins entre {m} et {t} ?", m=model, r=length(limit), t=name
     )
     return scene.judge(verdict, f"near|{limit:g}|{key}|{model.id}", (model,), question)
 
@@ -106,7 +106,7 @@ def _cells_of_model(scene: Scene, model: Miniature, cells: dict[str, Box]) -> li
     ]
     if len(homes) == 1:
         return homes
-    question = say("Where is the centre of {m}?", "Où est le centre de {m} ?", m=model.label)
+    question = say("Where is the centre of {m}?", "Où est le centre de {m} ?", m=model)
     choices = choices_of({cell: cell for cell in homes})
     chosen = scene.ruling(f"cell|{'|'.join(homes)}|{model.id}", (model,), question, choices)
     return [chosen] if chosen else homes

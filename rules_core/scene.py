@@ -144,8 +144,8 @@ class Scene(StateIndex):
         question = say(
             f"Is {{a}} {en} {{limit}} of {{b}}?",
             f"{{a}} est-il {fr} {{limit}} ou moins de {{b}} ?",
-            a=a.label,
-            b=b.label,
+            a=a,
+            b=b,
             limit=length(limit),
         )
         return self.judge(verdict, f"{en}|{limit:g}|{'|'.join(names)}", (a, b), question)

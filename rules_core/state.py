@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from rules_core.errors import RulesError
 from rules_core.schema import Coordinate, Count, Entries, Flag, Id, Inches, Name, Points, Tolerant, Word, between
 from rules_core.terrain import Outline, Terrain
-from rules_core.text import Text, listed, say
+from rules_core.text import Text, say
 from rules_core.turn_record import TurnRecord
 from rules_core.validation import checked
 
@@ -213,10 +213,6 @@ def ids_of(things: Iterable[Thing | Terrain]) -> tuple[str, ...]:
     return tuple(thing.id for thing in things)
 
 
-def names_of(things: Iterable[Thing | Terrain]) -> Text:
-    return listed(thing.label for thing in things)
-
-
 def survivors(models: Iterable[Miniature]) -> list[Miniature]:
     return [model for model in models if model.status != "dead"]
 
@@ -313,6 +309,9 @@ class TableState(Tolerant):
         """The sides that are listed, then any others that a unit or model names."""
         named = [*(s.id for s in self.sides), *(u.side for u in self.units), *(m.side for m in self.models)]
         return tuple(side for side in dict.fromkeys(named) if side)
+
+    def side_name(self, side: str | None) -> str:
+        return next((known.name for known in self.sides if known.id == side and known.name), side or "")
 
     def with_models_at(self, places: Mapping[str, Place]) -> Self:
         models = (m.moved_to(at.x, at.y, at.z) if (at := places.get(m.id)) else m for m in self.models)

@@ -176,9 +176,6 @@ class StateIndex:
         named = self._listed.get(unit) or self.models.get(unit)
         return (named and named.name) or unit
 
-    def side_name(self, side: str) -> str:
-        return next((known.name for known in self.state.sides if known.id == side and known.name), side)
-
     def side_with_role(self, role: str) -> str:
         for side in self.state.sides:
             if side.role == role:

@@ -1,6 +1,6 @@
 """Messages for the players. Each is written once, where it is used, in English and French.
 
-say("{m} is {gap} away.", "{m} est à {gap}.", m=model.label, gap=length(3))
+say("{m} is {gap} away.", "{m} est à {gap}.", m=model, gap=length(3))
 """
 
 from collections.abc import Callable, Iterable
@@ -73,7 +73,7 @@ def bracketed(text: object, aside: object) -> Text:
     return joined([text, " (", aside, ")"], "") if aside else as_text(text)
 
 
-class _Words(NamedTuple):
+class _PlainWords(NamedTuple):
     """A part of a message that has no length in it. It is far quicker to make than a Text."""
 
     en: str
@@ -82,7 +82,7 @@ class _Words(NamedTuple):
 
 
 def _composed(en: Callable[[list[str]], str], fr: Callable[[list[str]], str], parts: Iterable[object]) -> Text:
-    def put_together(texts: list[Text | _Words], cm: Text | None = None) -> Text:
+    def put_together(texts: list[Text | _PlainWords], cm: Text | None = None) -> Text:
         return Text.model_construct(en=en([text.en for text in texts]), fr=fr([text.fr for text in texts]), cm=cm)
 
     texts = [_in_words(part) for part in parts]
@@ -90,16 +90,17 @@ def _composed(en: Callable[[list[str]], str], fr: Callable[[list[str]], str], pa
     return put_together(texts, metric)
 
 
-def _in_words(part: object) -> Text | _Words:
-    """A number gets each language's decimal mark, and an error of ours gives its own text. All else is quoted."""
+def _in_words(part: object) -> Text | _PlainWords:
+    """A thing goes by its `label` and an error of ours by its `text`. A number gets each language's decimal mark."""
     if isinstance(part, Text):
         return part
-    if isinstance(text := getattr(part, "text", None), Text):
+    part = getattr(part, "label", part)
+    if isinstance(text := getattr(part, "text", part), Text):
         return text
     if isinstance(part, Real) and not isinstance(part, Integral):
         digits = f"{float(part) + 0.0:.2f}".rstrip("0").rstrip(".")
-        return _Words(digits, digits.replace(".", ","))
-    return _Words(str(part), str(part))
+        return _PlainWords(digits, digits.replace(".", ","))
+    return _PlainWords(str(part), str(part))
 
 
 @lru_cache(1024)
@@ -129,7 +130,7 @@ def percent(share: float) -> Text:
     return Text(en=f"{share:.0%}", fr=f"{share * 100:.0f}\u00a0%")
 
 
-def listed(names: Iterable[Text | str]) -> Text:
+def listed(names: Iterable[object]) -> Text:
     """Names as in a sentence: "a1, a2 and a3", or "nobody"."""
     items = list(names)
     if not items:

@@ -87,7 +87,7 @@ class Locations:
         is_zone = ground.endswith("zone")
         shapes = zones_of(state.sides) if is_zone else territories(state)
         owners = [owner for owner in shapes if (owner == side) == ground.startswith("own")]
-        names = ", ".join(map(self.scene.side_name, owners))
+        names = ", ".join(map(self.scene.state.side_name, owners))
         zone = say("the zone of {s}", "la zone de {s}", s=names)
         territory = say("the territory of {s}", "le territoire de {s}", s=names)
         return zone if is_zone else territory, shapely.union_all([shapes[owner] for owner in owners])

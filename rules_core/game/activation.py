@@ -63,7 +63,7 @@ def pick(referee: Referee) -> None:
     if len(options) <= players - len(game.active):
         _activate(referee, options)
     elif len(game.active) < players:
-        text = say("What does {s} activate?", "Qu'active {s} ?", s=referee.scene.side_name(game.side or ""))
+        text = say("What does {s} activate?", "Qu'active {s} ?", s=referee.table.side_name(game.side))
         choices = choices_of({group.id: group.name for group in options})
         referee.ask("activation", text, side=game.side, choices=choices)
 
@@ -83,6 +83,6 @@ def _activate(referee: Referee, groups: list[Group]) -> None:
         referee.tell(
             "{s} activates {who}.",
             "{s} active {who}.",
-            s=referee.scene.side_name(groups[0].side),
+            s=referee.table.side_name(groups[0].side),
             who=listed(g.name for g in groups),
         )

@@ -13,8 +13,8 @@ from rules_core.questions.areas import area
 from rules_core.questions.garrison import garrison
 from rules_core.questions.reserves import arrival_problems
 from rules_core.scene import is_down
-from rules_core.state import STATUS_NAMES, Miniature, names_of
-from rules_core.text import Text, say, titled
+from rules_core.state import STATUS_NAMES, Miniature
+from rules_core.text import Text, listed, say, titled
 
 FLAMES, FIRE_SPREADS = "flames", "fire-spreads"
 
@@ -37,7 +37,7 @@ def set_status(referee: Referee, action: SetStatus) -> None:
     for model in models if action.status not in ("active", "knocked_down", "stunned") else ():
         drop(referee, model)
     referee.put(*(referee.scene.models[model.id].but(status=action.status, inside=inside) for model in models))
-    referee.news.append(titled(names_of(models), STATUS_NAMES[action.status]) + ".")
+    referee.news.append(titled(listed(models), STATUS_NAMES[action.status]) + ".")
 
     crossed = {model.id for model in models if model.on_table != referee.scene.models[model.id].on_table}
     end_rulings(referee, crossed)
@@ -65,7 +65,7 @@ def _settle_in(referee: Referee, inside: str, faults: tuple[Text, ...]) -> None:
     if carrier := referee.scene.models.get(inside):
         passengers.carry_along(referee, carrier)
         if faults:
-            text = say("Check who got into {t}.", "Vérifiez qui a embarqué dans {t}.", t=carrier.label)
+            text = say("Check who got into {t}.", "Vérifiez qui a embarqué dans {t}.", t=carrier)
             referee.notice(text, [carrier], reasons=faults)
     elif referee.rules.terrain.garrison and (held := garrison(referee.table, referee.rules, inside)).problems:
         referee.notice(held.reason, models=held.models)
@@ -87,7 +87,7 @@ def answer_wreck(referee: Referee, prompt: Prompt, reply: Reply) -> None:
 def _check_arrival(referee: Referee, model: Miniature) -> None:
     if problems := list(arrival_problems(referee.scene, model, referee.game.round)):
         referee.notice(
-            say("Check the arrival of {m}.", "Vérifiez l'arrivée de {m}.", m=model.label),
+            say("Check the arrival of {m}.", "Vérifiez l'arrivée de {m}.", m=model),
             reasons=tuple(problem.reason for problem in problems),
             models=(model.id,),
             shapes=shapes_of(problems),
@@ -107,20 +107,18 @@ def ask_about_the_hurt(referee: Referee, side: str) -> None:
     for model in referee.scene.deployed(side):
         if model in burning or model.id in scorched:
             text = (
-                say("{m} is on fire", "{m} brûle", m=model.label)
+                say("{m} is on fire", "{m} brûle", m=model)
                 if model in burning
-                else say("{m} touches a model on fire", "{m} touche une figurine en feu", m=model.label)
+                else say("{m} touches a model on fire", "{m} touche une figurine en feu", m=model)
             )
             text = titled(text, say("take an Initiative test.", "faites un test d'Initiative."))
             referee.ask("flames", text, [model], choices=(PASSED, FAILED))
         if is_down(model):
             text = (
-                say("Does {m} stand up?", "{m} se relève-t-il ?", m=model.label)
+                say("Does {m} stand up?", "{m} se relève-t-il ?", m=model)
                 if model.status == "knocked_down"
                 else say(
-                    "Does {m} come round, still knocked down?",
-                    "{m} revient-il à lui, toujours à terre ?",
-                    m=model.label,
+                    "Does {m} come round, still knocked down?", "{m} revient-il à lui, toujours à terre ?", m=model
                 )
             )
             referee.ask("recover", text, [model], choices=YES_OR_NO, blocking=False, subject=model.status)
@@ -130,11 +128,9 @@ def answer_flames(referee: Referee, prompt: Prompt, reply: Reply) -> None:
     model, passed = referee.scene.models[prompt.models[0]], reply.choice == PASSED.id
     referee.mark([model], FLAMES, not passed)
     if FLAMES in model.markers and not passed:
-        referee.tell(
-            "{m} burns, and takes a Strength 3 hit.", "{m} brûle et subit une touche de Force 3.", m=model.label
-        )
+        referee.tell("{m} burns, and takes a Strength 3 hit.", "{m} brûle et subit une touche de Force 3.", m=model)
     elif not passed:
-        referee.tell("{m} catches fire.", "{m} prend feu.", m=model.label)
+        referee.tell("{m} catches fire.", "{m} prend feu.", m=model)
 
 
 def answer_recover(referee: Referee, prompt: Prompt, reply: Reply) -> None:

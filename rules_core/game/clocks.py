@@ -18,7 +18,7 @@ def set_clock(referee: Referee, action: SetClock) -> None:
     clock = referee.game.clock.switched(action.running, referee.at)
     for side, added in (action.add_s or {}).items():
         if clock.used_s.get(side, 0) + added < -_SLACK_S:
-            name = referee.scene.side_name(side)
+            name = referee.table.side_name(side)
             raise RulesError("{s} has not used that much time", "{s} n'a pas utilisé autant de temps", s=name)
     referee.set(clock=_corrected(clock, action.add_s or {}))
 

@@ -44,7 +44,7 @@ def give_objective_command_points(referee: Referee) -> None:
             text = say(
                 "{s} has secured {n}: roll {n}D3, and we add {n}.",
                 "{s} en a sécurisé {n} : lancez {n}D3, nous ajoutons {n}.",
-                s=referee.scene.side_name(side),
+                s=referee.table.side_name(side),
                 n=held,
             )
             referee.ask(

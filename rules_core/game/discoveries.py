@@ -34,7 +34,7 @@ def search(referee: Referee, name: str) -> None:
     text = say(
         "Search {o}: it is the device on {n}+.",
         "Fouillez {o} : c'est le dispositif sur {n}+.",
-        o=cache.label,
+        o=cache,
         n=rule.finds_on,
     )
     shapes = scene.base(cache).drawn("area", rule.within)
@@ -47,9 +47,9 @@ def answer_cache(referee: Referee, prompt: Prompt, reply: Reply) -> None:
         _found(referee, cache)
         return
     referee.set_objective(cache.id, destroyed=True)
-    referee.tell("{o} is empty.", "{o} est vide.", o=cache.label)
+    referee.tell("{o} is empty.", "{o} est vide.", o=cache)
     if last := device_of(referee.table):
-        referee.tell("So the device is {o}.", "Le dispositif est donc {o}.", o=last.label)
+        referee.tell("So the device is {o}.", "Le dispositif est donc {o}.", o=last)
 
 
 def _found(referee: Referee, device: Objective) -> None:
@@ -59,7 +59,7 @@ def _found(referee: Referee, device: Objective) -> None:
     objectives = (o.but(revealed=DEVICE) if o is device else o.but(destroyed=True) for o in referee.table.objectives)
     referee.set_table(objectives=tuple(objectives))
     referee.tell(
-        "{s} finds the device at {o}.", "{s} trouve le dispositif en {o}.", s=scene.side_name(finder), o=device.label
+        "{s} finds the device at {o}.", "{s} trouve le dispositif en {o}.", s=referee.table.side_name(finder), o=device
     )
     if rule := mission.campaign:
         points = rule.finder if len(present) == 1 else rule.shared_find
@@ -77,7 +77,7 @@ def ask_about_device(referee: Referee) -> None:
         text = say(
             "{s} has the device: the game ends on {n}+.",
             "{s} tient le dispositif : la partie finit sur {n}+.",
-            s=referee.scene.side_name(held.holder or ""),
+            s=referee.table.side_name(held.holder),
             n=rule.ends_on,
         )
         referee.ask("device", text, reasons=(held.reason,), side=held.holder, dice=D6, number=rule.ends_on)
@@ -97,7 +97,7 @@ def ask_about_buildings(referee: Referee) -> None:
     for objective in referee.table.objectives:
         if objective.id in entered and objective.id not in asked and not objective.revealed:
             text = say(
-                "{o} has been entered: roll for what it is.", "On entre dans {o} : tirez sa nature.", o=objective.label
+                "{o} has been entered: roll for what it is.", "On entre dans {o} : tirez sa nature.", o=objective
             )
             referee.ask("discovery", text, shapes=entered[objective.id].shapes, dice=D6, subject=objective.id)
 
@@ -112,4 +112,4 @@ def answer_discovery(referee: Referee, prompt: Prompt, reply: Reply) -> None:
                 t.but(save=discovery.save or t.save) if t.id == objective.terrain else t for t in referee.table.terrain
             )
             referee.set_table(terrain=tuple(terrain))
-            referee.tell("{o} is {what}.", "{o} est {what}.", o=objective.label, what=discovery.title)
+            referee.tell("{o} is {what}.", "{o} est {what}.", o=objective, what=discovery.title)

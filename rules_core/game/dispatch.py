@@ -226,6 +226,4 @@ def _uncover(referee: Referee) -> None:
     for model in referee.scene.on_table if referee.rules.hiding else ():
         if "hidden" in model.markers and (answer := hide(referee.table, referee.rules, model.id)).verdict == "no":
             referee.mark([model], "hidden", False)
-            referee.news.append(
-                say("Is {m} still hidden? ", "{m} est-il encore caché ? ", m=model.label) + answer.reason
-            )
+            referee.news.append(say("Is {m} still hidden? ", "{m} est-il encore caché ? ", m=model) + answer.reason)

@@ -11,7 +11,7 @@ from rules_core.game.referee import Referee
 from rules_core.game.securing import secure
 from rules_core.geometry import stepped
 from rules_core.questions.hiding import hide
-from rules_core.state import Miniature, Place, Ruling, TableState, ids_of, names_of
+from rules_core.state import Miniature, Place, Ruling, TableState, ids_of
 from rules_core.terrain import Terrain
 from rules_core.text import length, listed, say
 from rules_core.validation import checked
@@ -103,7 +103,7 @@ def end_rulings(referee: Referee, moved: Iterable[str]) -> None:
 def rule(referee: Referee, action: Rule) -> None:
     ruling = Ruling(key=action.key, choice=action.choice, models=action.models)
     referee.set_table(rulings=(*(other for other in referee.table.rulings if other.key != action.key), ruling))
-    who = names_of(referee.scene.named(name for name in action.models if name in referee.scene.models))
+    who = listed(referee.scene.named(name for name in action.models if name in referee.scene.models))
     referee.news.append(action.note or say("A ruling on {who}.", "Un arbitrage sur {who}.", who=who))
 
 
@@ -119,7 +119,7 @@ def mark(referee: Referee, action: Mark) -> None:
     referee.tell_of_marker(listed(referee.scene.in_short(models)), action.marker, action.on)
     for model in models if action.marker == "hidden" and action.on and referee.rules.hiding else ():
         if model.on_table and (answer := hide(referee.table, referee.rules, model.id)).verdict == "no":
-            text = say("May {m} hide?", "{m} peut-il se cacher ?", m=model.label)
+            text = say("May {m} hide?", "{m} peut-il se cacher ?", m=model)
             referee.notice(text, reasons=(answer.reason,), models=(model.id,), shapes=answer.shapes)
 
 
@@ -145,14 +145,14 @@ def carry(referee: Referee, action: Carry) -> None:
     referee.put(model.but(carrying=objective.id))
     referee.place_objective(objective.id, model)
     referee.withdraw(lambda p: p.kind == "pick-up" and (p.subject == objective.id or model.id in p.models))
-    referee.tell("{m} picks up {o}.", "{m} ramasse {o}.", m=model.label, o=objective.label)
+    referee.tell("{m} picks up {o}.", "{m} ramasse {o}.", m=model, o=objective)
 
 
 def drop(referee: Referee, model: Miniature) -> None:
     if model.carrying:
         referee.place_objective(model.carrying, model)
         referee.put(model.but(carrying=None))
-        referee.tell("{m} drops {o}.", "{m} lâche {o}.", m=model.label, o=referee.scene.objective(model.carrying).label)
+        referee.tell("{m} drops {o}.", "{m} lâche {o}.", m=model, o=referee.scene.objective(model.carrying))
 
 
 def set_objective(referee: Referee, action: SetObjective) -> None:
@@ -161,7 +161,7 @@ def set_objective(referee: Referee, action: SetObjective) -> None:
         referee.set_objective(objective.id, destroyed=action.destroyed)
         if action.destroyed:
             referee.put(*(model.but(carrying=None) for model in referee.table.models if model.carrying == objective.id))
-            referee.tell("{o} is destroyed.", "{o} est détruit.", o=objective.label)
+            referee.tell("{o} is destroyed.", "{o} est détruit.", o=objective)
     if action.secured_by == "":
         referee.set_objective(objective.id, secured_by=None)
     elif action.secured_by:
@@ -187,13 +187,13 @@ def change_terrain(referee: Referee, action: ChangeTerrain) -> None:
     piece = referee.scene.piece(action.terrain)
     if action.change == "destroy":
         changed = piece.but(destroyed=True)
-        referee.tell("{t} is destroyed.", "{t} est détruit.", t=piece.label)
+        referee.tell("{t} is destroyed.", "{t} est détruit.", t=piece)
     elif piece.kind in ("building", "bunker"):
         floors = piece.floors if action.change == "wreck" else ()
         changed = piece.but(
             kind="ruin", traits=None, plate=True, floors=floors, doors=(), armour=None, fire_points=None, save=None
         )
-        referee.tell("{t} is now a ruin.", "{t} n'est plus qu'une ruine.", t=piece.label)
+        referee.tell("{t} is now a ruin.", "{t} n'est plus qu'une ruine.", t=piece)
     else:
         raise RulesError(
             "only a building or a bunker can be wrecked or explode, and {piece!r} is a {kind}",
@@ -204,7 +204,7 @@ def change_terrain(referee: Referee, action: ChangeTerrain) -> None:
     referee.set_table(terrain=tuple(changed if other is piece else other for other in referee.table.terrain))
     if garrison := [model for model in referee.table.models if model.inside == piece.id]:
         referee.put(*(model.but(inside=None, status="active") for model in garrison))
-        text = say("Put back on the table: {who}.", "Reposez sur la table : {who}.", who=names_of(garrison))
+        text = say("Put back on the table: {who}.", "Reposez sur la table : {who}.", who=listed(garrison))
         referee.notice(text, models=ids_of(garrison))
 
 

@@ -85,12 +85,12 @@ def finish(referee: Referee) -> None:
         conclude(referee, found.winner)
         return
     others = [
-        Choice(id=f"winner:{i}", label=outcome_text(referee.scene, name))
+        Choice(id=f"winner:{i}", label=outcome_text(referee.table, name))
         for i, name in enumerate(_winners(referee))
         if name != found.winner
     ]
     others += [_PLAY_ON] if _can_play_on(referee) else []
-    text = say("The game is over. {who}.", "La partie est finie. {who}.", who=outcome_text(referee.scene, found.winner))
+    text = say("The game is over. {who}.", "La partie est finie. {who}.", who=outcome_text(referee.table, found.winner))
     referee.ask(
         "result",
         text,

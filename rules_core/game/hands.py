@@ -17,7 +17,7 @@ _PAID = "paid"
 def tell_of_missions(referee: Referee) -> None:
     cards = referee.rules.mission.card_rules
     for side in referee.scene.sides if cards.primaries or cards.source else ():
-        name = referee.scene.side_name(side)
+        name = referee.table.side_name(side)
         if primary := primary_of(referee.table, referee.rules, side):
             referee.tell("{s} plays {card}.", "{s} joue {card}.", s=name, card=_title(referee, primary))
             continue
@@ -50,7 +50,7 @@ def _ask_to_draw(referee: Referee, side: str, count: int) -> None:
     referee.withdraw(lambda prompt: (prompt.kind, prompt.side) == ("draw", side))
     if not (count := min(count, len(deck))):
         return
-    name = referee.scene.side_name(side)
+    name = referee.table.side_name(side)
     one = say("{s} draws a secondary.", "{s} pioche une secondaire.", s=name)
     several = say("{s} draws {n} secondaries.", "{s} pioche {n} secondaires.", s=name, n=count)
     choices = choices_of({card_name: card.title for card_name, card in deck})
@@ -64,7 +64,7 @@ def answer_draw(referee: Referee, prompt: Prompt, reply: Reply) -> None:
 
 
 def _draw(referee: Referee, side: str, name: str) -> None:
-    game, who, title = referee.game, referee.scene.side_name(side), _title(referee, name)
+    game, who, title = referee.game, referee.table.side_name(side), _title(referee, name)
     if (card := deck_of(game, side).get(name)) is None:
         raise RulesError(
             "{card} is not in the deck of {s}", "{card} n'est pas dans la pioche de {s}", card=title, s=who
@@ -106,7 +106,7 @@ def end_of_turn(referee: Referee, stage: str = "") -> None:
     game, side = referee.game, referee.game.side or ""
     if game.round >= game.rules.turns.rounds or not (hand := hand_of(game, side)):
         return
-    gain, name = 0 if stage == _PAID else game.rules.mission.card_rules.discard_gains, referee.scene.side_name(side)
+    gain, name = 0 if stage == _PAID else game.rules.mission.card_rules.discard_gains, referee.table.side_name(side)
     plain = say("Does {s} discard a secondary?", "{s} défausse-t-il une secondaire ?", s=name)
     paying = say(
         "Does {s} discard a secondary, for {n} CP?", "{s} défausse-t-il une secondaire, pour {n} PC ?", s=name, n=gain
@@ -125,13 +125,13 @@ def answer_discard(referee: Referee, prompt: Prompt, reply: Reply) -> None:
 
 def _discard(referee: Referee, drawn: DrawnCard) -> None:
     change_drawn(referee, drawn, status="discarded")
-    name = referee.scene.side_name(drawn.side)
+    name = referee.table.side_name(drawn.side)
     referee.tell("{s} discards {card}.", "{s} défausse {card}.", s=name, card=_title(referee, drawn.card))
 
 
 def play_card(referee: Referee, action: PlayCard) -> None:
     game, side, name = referee.game, referee.scene.side(action.side), action.card
-    who = referee.scene.side_name(side)
+    who = referee.table.side_name(side)
     if name is not None and name not in game.rules.mission.every_card:
         raise unknown_card(name, game.rules.mission.card_rules.secondaries)
     if action.change == "draw":
@@ -163,7 +163,7 @@ def _redraw(referee: Referee, drawn: DrawnCard) -> None:
     _ask_to_draw(referee, drawn.side, 1)
     referee.set(drawn=tuple(each for each in referee.game.drawn if each.id != drawn.id))
     referee.withdraw(lambda prompt: prompt.kind == "pick" and prompt.subject == drawn.id)
-    name = referee.scene.side_name(drawn.side)
+    name = referee.table.side_name(drawn.side)
     referee.tell(
         "{s} shuffles {card} back.", "{s} remet {card} dans sa pioche.", s=name, card=_title(referee, drawn.card)
     )

@@ -35,7 +35,7 @@ def ask_for_nerve(referee: Referee, fallen: Miniature, dice: int) -> None:
         text = say(
             "{m} takes a nerve test on {n}D6{ld}.",
             "{m} teste sa nervosité sur {n}D6{ld}.",
-            m=model.label,
+            m=model,
             n=dice,
             ld=_against(leadership),
         )
@@ -65,10 +65,10 @@ def answer_nerve(referee: Referee, prompt: Prompt, reply: Reply) -> None:
     model = referee.scene.models[prompt.models[0]]
     referee.mark([model], used_marker(NERVE), True)
     if _passed(prompt, reply):
-        referee.tell("{m} keeps its nerve.", "{m} garde son sang-froid.", m=model.label)
+        referee.tell("{m} keeps its nerve.", "{m} garde son sang-froid.", m=model)
     else:
         referee.mark([model], PINNED, True)
-        referee.tell("{m} is pinned.", "{m} est bloqué.", m=model.label)
+        referee.tell("{m} is pinned.", "{m} est bloqué.", m=model)
 
 
 def ask_for_rout(referee: Referee, side: str) -> None:
@@ -77,7 +77,7 @@ def ask_for_rout(referee: Referee, side: str) -> None:
         text = say(
             "{s} takes a rout test on 2D6{ld}.",
             "{s} teste la déroute sur 2D6{ld}.",
-            s=referee.scene.side_name(side),
+            s=referee.table.side_name(side),
             ld=_against(morale.leadership),
         )
         test = _test(morale.leadership, choice("withdraw", "Withdraw", "Se retirer"))
@@ -85,7 +85,7 @@ def ask_for_rout(referee: Referee, side: str) -> None:
 
 
 def answer_rout(referee: Referee, prompt: Prompt, reply: Reply) -> None:
-    name = referee.scene.side_name(prompt.side or "")
+    name = referee.table.side_name(prompt.side)
     if _passed(prompt, reply):
         referee.tell("{s} holds its ground.", "{s} tient bon.", s=name)
         return

@@ -122,14 +122,12 @@ def _measure(referee: Referee, opening: Scene, model: Miniature, destination: De
             referee.mark([model], "charged", True)
     referee.set(moved={**referee.game.moved, model.id: moved})
     limit = "" if moved.allowed is None else say(" of {r}", " sur {r}", r=length(moved.allowed))
-    referee.tell(
-        "{m} moves {d}{limit}.", "{m} parcourt {d}{limit}.", m=model.label, d=measured(moved.inches, 0), limit=limit
-    )
+    referee.tell("{m} moves {d}{limit}.", "{m} parcourt {d}{limit}.", m=model, d=measured(moved.inches, 0), limit=limit)
     if remarks:
         if moved.too_far:
-            text = say("{m} went too far.", "{m} est allé trop loin.", m=model.label)
+            text = say("{m} went too far.", "{m} est allé trop loin.", m=model)
         else:
-            text = say("Check the move of {m}.", "Vérifiez le déplacement de {m}.", m=model.label)
+            text = say("Check the move of {m}.", "Vérifiez le déplacement de {m}.", m=model)
         choices = (choice("allow", "Let it stand", "L'accepter"), _PUT_BACK)
         reasons, shapes = tuple(remark.reason for remark in remarks), shapes_of(remarks)
         referee.ask("too-far", text, [model], reasons=reasons, shapes=shapes, choices=choices, blocking=False)
@@ -143,7 +141,7 @@ def answer_too_far(referee: Referee, prompt: Prompt, reply: Reply) -> None:
         _place(referee, model.moved_to(moved.start.x, moved.start.y, moved.start.z))
         referee.withdraw(lambda other: other.kind == "pick-up" and model.id in other.models)
         referee.set(moved=moves)
-        referee.tell("{m} goes back.", "{m} est remis à sa place.", m=model.label)
+        referee.tell("{m} goes back.", "{m} est remis à sa place.", m=model)
         follow_moves(referee, {**moves, model.id: moved})
     else:
         referee.set(moved={**moves, model.id: moved.but(too_far=False)})
@@ -155,7 +153,7 @@ def _offer_artefact(referee: Referee, model: Miniature) -> None:
     carried = {other.carrying for other in referee.table.models}
     for objective in referee.scene.objectives:
         if objective.id not in carried and referee.scene.inches(model, objective) <= PICK_UP_IN:
-            text = say("Does {m} pick up {o}?", "{m} ramasse-t-il {o} ?", m=model.label, o=objective.label)
+            text = say("Does {m} pick up {o}?", "{m} ramasse-t-il {o} ?", m=model, o=objective)
             referee.ask("pick-up", text, [model], choices=YES_OR_NO, blocking=False, subject=objective.id)
 
 

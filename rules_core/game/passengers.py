@@ -26,7 +26,7 @@ def container_called(scene: Scene, name: str, models: Sequence[Miniature]) -> st
             say("terrain piece or transport", "élément de décor ou transport"), name, [*pieces, *scene.models]
         )
     if carrier in models or carrier.status in ("dead", "embarked"):
-        raise RulesError("{t} can't take them aboard", "{t} ne peut pas les prendre à bord", t=carrier.label)
+        raise RulesError("{t} can't take them aboard", "{t} ne peut pas les prendre à bord", t=carrier)
     return name
 
 
@@ -36,7 +36,7 @@ def refuse_if_laden(scene: Scene, models: Iterable[Miniature]) -> None:
             raise RulesError(
                 "{t} has passengers, who must get out before it embarks",
                 "{t} a des passagers, qui doivent sortir avant qu'il n'embarque",
-                t=model.label,
+                t=model,
             )
 
 
@@ -125,7 +125,7 @@ def ask_about_wrecks(referee: Referee) -> None:
         text = say(
             "{t} is destroyed: {u} must get out.",
             "{t} est détruit : {u} doit en sortir.",
-            t=wreck.label,
+            t=wreck,
             u=scene.party_name(first.unit_id),
         )
         choices = choice("out", "Set them down", "Les poser"), LOST_WITH_IT

@@ -93,7 +93,7 @@ class Referee:
     def place_objective(self, name: str, carrier: Miniature) -> None:
         self.set_objective(name, x=carrier.x, y=carrier.y, z=carrier.z)
 
-    def tell(self, en: str, fr: str, **values: Text | str | float) -> None:
+    def tell(self, en: str, fr: str, **values: object) -> None:
         self.news.append(say(en, fr, **values))
 
     def _fresh_id(self) -> str:
@@ -162,7 +162,7 @@ class Referee:
         self.tell(
             "{s}: {sign}{n} {kind} ({why}).",
             "{s} : {sign}{n} en {kind} ({why}).",
-            s=self.scene.side_name(side),
+            s=self.table.side_name(side),
             sign="+" if amount > 0 else "",
             n=amount,
             kind=POINT_NAMES[kind],

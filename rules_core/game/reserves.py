@@ -17,7 +17,7 @@ def remind(referee: Referee, side: str) -> None:
         text = say(
             "{s} has {n} in reserve who may arrive.",
             "{s} en a {n} en réserve qui peuvent arriver.",
-            s=referee.scene.side_name(side),
+            s=referee.table.side_name(side),
             n=len(due),
         )
         if referee.game.round == rule.last_round:

@@ -25,7 +25,7 @@ def give_points(referee: Referee, action: GivePoints) -> None:
         raise RulesError(
             "{s} has only {pool} {kind} points",
             "{s} n'a que {pool} points de {kind}",
-            s=referee.scene.side_name(side),
+            s=referee.table.side_name(side),
             pool=pool,
             kind=POINT_NAMES[action.kind],
         )
@@ -117,7 +117,7 @@ def _ask_for_claim(referee: Referee, side: str, name: str, found: CardScore) -> 
     text = say(
         "{s}, for {title}: {question}",
         "{s}, pour {title} : {question}",
-        s=referee.scene.side_name(side),
+        s=referee.table.side_name(side),
         title=title,
         question=claim.question,
     )
@@ -190,7 +190,7 @@ def score_card(referee: Referee, side: str, name: str, at: str, amount: float, w
         raise RulesError(
             "the mission's cap leaves {s} at most {room} here, not {amount}. Any other points can be added by hand",
             "la limite de la mission laisse au plus {room} à {s}, et non {amount}. Ajoutez le reste à la main",
-            s=referee.scene.side_name(side),
+            s=referee.table.side_name(side),
             room=room,
             amount=amount,
         )

@@ -13,7 +13,7 @@ def unsecure_what_was_taken(referee: Referee) -> None:
     for objective in referee.table.objectives:
         if objective.secured_by and holders.get(objective.id) in set(referee.scene.sides) - {objective.secured_by}:
             referee.set_objective(objective.id, secured_by=None)
-            referee.tell("{o} is no longer secured.", "{o} n'est plus sécurisé.", o=objective.label)
+            referee.tell("{o} is no longer secured.", "{o} n'est plus sécurisé.", o=objective)
 
 
 def secure_what_is_held(referee: Referee) -> None:
@@ -30,4 +30,4 @@ def secure_what_is_held(referee: Referee) -> None:
 
 def secure(referee: Referee, objective: Objective, side: str) -> None:
     referee.set_objective(objective.id, secured_by=side)
-    referee.tell("{s} secures {o}.", "{s} sécurise {o}.", s=referee.scene.side_name(side), o=objective.label)
+    referee.tell("{s} secures {o}.", "{s} sécurise {o}.", s=referee.table.side_name(side), o=objective)

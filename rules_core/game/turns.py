@@ -33,7 +33,7 @@ def begin(referee: Referee, action: Begin) -> None:
 def _ask_for_initiative(referee: Referee) -> None:
     text = say("Roll for the initiative. Who goes first?", "Tirez l'initiative. Qui commence ?")
     referee.ask(
-        "initiative", text, choices=choices_of({side: referee.scene.side_name(side) for side in referee.scene.sides})
+        "initiative", text, choices=choices_of({side: referee.table.side_name(side) for side in referee.scene.sides})
     )
 
 
@@ -43,7 +43,7 @@ def answer_initiative(referee: Referee, _: Prompt, reply: Reply) -> None:
 
 def _goes_first(referee: Referee, first: str) -> None:
     referee.set(order=(first, *(side for side in referee.scene.sides if side != first)))
-    referee.tell("{s} goes first.", "{s} commence.", s=referee.scene.side_name(first))
+    referee.tell("{s} goes first.", "{s} commence.", s=referee.table.side_name(first))
 
 
 def scouts(referee: Referee) -> None:
@@ -114,7 +114,7 @@ def start_round(referee: Referee) -> None:
 def start_turn(referee: Referee, side: str = "") -> None:
     side = side or referee.game.order[0]
     referee.set(side=side, clock=referee.game.clock.switched(side, referee.at))
-    referee.tell("It is the turn of {s}.", "C'est au tour de {s}.", s=referee.scene.side_name(side))
+    referee.tell("It is the turn of {s}.", "C'est au tour de {s}.", s=referee.table.side_name(side))
     _open_the_record(referee)
     referee.then(
         f"phase:{next(iter(referee.rules.turns.phases))}",

@@ -15,9 +15,9 @@ from rules_core.paths.routing import CostedPath, Goal, cheapest, to_spot
 from rules_core.rulebook.moving import Flight
 from rules_core.scene import Scene
 from rules_core.schema import Frozen, Position
-from rules_core.state import Miniature, ids_of, names_of
+from rules_core.state import Miniature, ids_of
 from rules_core.terrain import Terrain
-from rules_core.text import Text, joined, length, say
+from rules_core.text import Text, joined, length, listed, say
 from rules_core.validation import as_position
 
 # A route that bends is made of straight legs and sampled points, which may put it this far off the true least.
@@ -91,7 +91,7 @@ class RoutePlanner:
         reason = say(
             "The base of {m} has no way there within {r}.",
             "Le socle de {m} n'a aucun passage de {r} ou moins.",
-            m=self.model.label,
+            m=self.model,
             r=length(worth),
         )
         if not (self.via or self.scene.base(self.model).is_round):
@@ -186,7 +186,7 @@ def _remarks(steps: list[Step], upper_bound: bool, unmapped: list[Terrain], flig
             say(
                 " The walls of {t} aren't drawn, so it may be longer.",
                 " Les murs de {t} ne sont pas tracés : ce peut être plus long.",
-                t=names_of(unmapped),
+                t=listed(unmapped),
             )
         )
     return joined(parts, "")

@@ -37,7 +37,7 @@ def allowance(scene: Scene, model: Miniature, mode: Mode) -> float:
 
 def move_barred(scene: Scene, model: Miniature, mode: Mode) -> Text | None:
     """Why a model may not make such a move at all."""
-    names = {"m": model.label, "what": VERBS[mode]}
+    names = {"m": model, "what": VERBS[mode]}
     if model.status == "stunned" or (model.status == "knocked_down" and mode != "move"):
         return say("{m} is in no state to {what}.", "{m} n'est pas en état de {what}.", **names)
     if scene.rules.hiding and "hidden" in model.markers and mode in ("sprint", "advance", "charge"):
@@ -48,8 +48,8 @@ def move_barred(scene: Scene, model: Miniature, mode: Mode) -> Text | None:
                 return say(
                     "{m} can't crawl away from {e}, who is fighting nobody else.",
                     "{m} ne peut pas ramper loin de {e}, qui ne combat personne d'autre.",
-                    m=model.label,
-                    e=foe.label,
+                    m=model,
+                    e=foe,
                 )
     return None
 

@@ -40,7 +40,7 @@ class _Tray:
             raise RulesError(
                 "{m} has no arcs: they need a rectangular base whose front is given",
                 "{m} n'a pas d'arcs : il faut un socle rectangulaire dont l'avant est indiqué",
-                m=model.label,
+                m=model,
             )
         self.model, self.ahead = model, math.radians(model.angle + model.front)
         self.depth, self.width = model.half_sides_in[::-1] if model.front % 180 else model.half_sides_in
@@ -71,7 +71,7 @@ def arcs(state: TableState, rules: RuleSet, model: str, other: str | None = None
     scene = Scene(state, rules)
     tray = _Tray(scene.model(model), rules)
     if other is None:
-        reason = say("The front arc of {m} is shaded.", "L'arc avant de {m} est ombré.", m=tray.model.label)
+        reason = say("The front arc of {m} is shaded.", "L'arc avant de {m} est ombré.", m=tray.model)
         return Arcs(models={}, reason=reason, shapes=tray.shapes(DRAWN_IN))
     things = things_called(scene, other)
     found = {thing.id: _arc(scene, tray, thing) for thing in things}
@@ -79,7 +79,7 @@ def arcs(state: TableState, rules: RuleSet, model: str, other: str | None = None
     doubtful, most = counts.pop("too_close", 0), max(counts.values(), default=0)
     leading = [arc for arc in FACINGS if counts[arc] + doubtful >= most]
     arc: Facing | Literal["too_close"] = leading[0] if len(leading) == 1 else "too_close"
-    names = {"a": scene.party_name(other) if other in scene.members else things[0].label, "b": tray.model.label}
+    names = {"a": scene.party_name(other) if other in scene.members else things[0], "b": tray.model}
     if arc == "too_close":
         reason = say(
             "Too close to call: {a} is on a line between arcs of {b}.",
@@ -101,7 +101,7 @@ def _arc(scene: Scene, tray: _Tray, thing: Thing) -> Facing | Literal["too_close
     if abs(inside) > math.hypot(margin_of(thing, tray.model), margin_of(tray.model) * lever / 2) + 1e-6:
         return end if inside > 0 else "flank"
     options: tuple[Facing, ...] = (end, "flank")
-    question = say("Which arc of {b} is {a} in?", "Dans quel arc de {b} est {a} ?", a=thing.label, b=tray.model.label)
+    question = say("Which arc of {b} is {a} in?", "Dans quel arc de {b} est {a} ?", a=thing, b=tray.model)
     choices = choices_of({option: FACINGS[option] for option in options})
     chosen = scene.ruling(f"arc|{tray.model.id}|{thing.id}", (tray.model, thing), question, choices)
     return next((option for option in options if option == chosen), "too_close")

@@ -7,7 +7,7 @@ from rules_core.questions.engagement import touching
 from rules_core.rulebook.rule_set import AreaRule, RuleSet
 from rules_core.scene import Scene, are_enemies, are_friends, margin_of
 from rules_core.schema import Count
-from rules_core.state import Miniature, TableState, names_of
+from rules_core.state import Miniature, TableState
 from rules_core.text import TOO_CLOSE_TO_CALL, Text, joined, length, listed, say, titled
 from rules_core.validation import in_range, unknown
 
@@ -71,7 +71,7 @@ def suppression(state: TableState, rules: RuleSet, target: str, hits: Count) -> 
     order = [scene.model(target), *scene.named(found.models)]
     each, spare = divmod(int(in_range(say("hits", "le nombre de touches"), hits)), len(order))
     shares = {model.id: each + (place < spare) for place, model in enumerate(order)}
-    taken = [joined([model.label, shares[model.id]]) for model in order if shares[model.id]]
+    taken = [joined([model, shares[model.id]]) for model in order if shares[model.id]]
     reason = joined([found.reason, say("Hits: {taken}.", "Touches : {taken}.", taken=listed(taken))])
     return Suppression(**{**dict(found), "reason": reason}, hits=shares)
 
@@ -132,12 +132,12 @@ def _nearest(scene: Scene, centre: Miniature, caught: list[Miniature], verdicts:
 
 def _where(centre: Miniature, radius: float, whole_squad: bool) -> Text:
     if whole_squad:
-        return say("the Squad of {m}", "l'escouade de {m}", m=centre.label)
+        return say("the Squad of {m}", "l'escouade de {m}", m=centre)
     if radius:
-        return say("within {r} of {m}", "à {r} ou moins de {m}", r=length(radius), m=centre.label)
-    return say("touching {m}", "au contact de {m}", m=centre.label)
+        return say("within {r} of {m}", "à {r} ou moins de {m}", r=length(radius), m=centre)
+    return say("touching {m}", "au contact de {m}", m=centre)
 
 
 def who_is_caught(scene: Scene, title: Text, sure: Sequence[str], doubtful: Sequence[str]) -> Text:
     lines = [(title, sure), (TOO_CLOSE_TO_CALL, doubtful)] if doubtful else [(title, sure)]
-    return joined(titled(heading, names_of(scene.named(ids))) + "." for heading, ids in lines)
+    return joined(titled(heading, listed(scene.named(ids))) + "." for heading, ids in lines)

@@ -17,7 +17,7 @@ from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, margin_of
 from rules_core.schema import Waypoints
 from rules_core.state import Miniature, TableState, ids_of
-from rules_core.text import Text, length, measured, percent, say
+from rules_core.text import length, measured, percent, say
 
 Pair = tuple[Miniature, Miniature]
 
@@ -106,8 +106,8 @@ def _judged_charge(planner: RoutePlanner, target: Miniature, nearest: Pair) -> C
         reason = say(
             "{a} is too far from {b} to charge: {gap} away.",
             "{a} est trop loin de {b} pour charger : à {gap}.",
-            a=nearest[0].label,
-            b=nearest[1].label,
+            a=nearest[0],
+            b=nearest[1],
             gap=measured(apart, margin_of(*nearest)),
         )
         return found.but(reason=reason)
@@ -118,7 +118,7 @@ def _judged_charge(planner: RoutePlanner, target: Miniature, nearest: Pair) -> C
     margin = margin_of(charger, target) + found.margin
     needed = max(found.inches, apart + penalty if rules.charge.target_within_roll else 0)
     possible = every([declared, within_allowance(scene, (charger, target), found, needed, most, margin)])
-    names: dict[str, Text | str] = {"a": charger.label, "b": target.label, "cost": measured(found.inches, margin)}
+    names: dict[str, object] = {"a": charger, "b": target, "cost": measured(found.inches, margin)}
     result = found.but(margin=margin, verdict=possible, doubts=scene.take_doubts(possible != "no"))
     if possible == "no":
         limit, gap = (rules.charge.declare_within or 0, apart) if declared == "no" else (most, needed)
@@ -138,7 +138,7 @@ def _judged_charge(planner: RoutePlanner, target: Miniature, nearest: Pair) -> C
     return _with_modifiers(result.but(reason=result.reason + found.reason), rules, approach)
 
 
-def _without_dice(found: Charge, most: float, names: dict[str, Text | str]) -> Charge:
+def _without_dice(found: Charge, most: float, names: dict[str, object]) -> Charge:
     reason = say(
         "{a} reaches {b} with {cost} of {most}.", "{a} atteint {b} avec {cost} sur {most}.", most=length(most), **names
     )
@@ -147,7 +147,7 @@ def _without_dice(found: Charge, most: float, names: dict[str, Text | str]) -> C
     return found.but(roll=0, chance=1.0, chance_reroll=1.0, reason=reason)
 
 
-def _with_odds(scene: Scene, found: Charge, pair: Pair, needed: float, names: dict[str, Text | str]) -> Charge:
+def _with_odds(scene: Scene, found: Charge, pair: Pair, needed: float, names: dict[str, object]) -> Charge:
     dice = scene.rules.charge.dice
 
     def roll_for(inches: float) -> int:

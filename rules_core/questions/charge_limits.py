@@ -29,19 +29,19 @@ def charge_targets(scene: Scene, name: str) -> list[Miniature]:
 
 def charge_barred(scene: Scene, charger: Miniature, target: Miniature) -> Text | None:
     """Why no roll would do, whatever the distance."""
-    names = {"a": charger.label, "b": target.label}
+    names = {"a": charger, "b": target}
     if are_friends(charger, target):
         return say("{a} and {b} are on the same side.", "{a} et {b} sont du même camp.", **names)
     if charger.status in ("knocked_down", "stunned", "fleeing"):
         return say("{a} is in no state to charge.", "{a} n'est pas en état de charger.", **names)
     for model in (target, charger):
         if "hidden" in model.markers:
-            return say("No charge: {m} is hiding.", "Pas de charge : {m} se cache.", m=model.label)
+            return say("No charge: {m} is hiding.", "Pas de charge : {m} se cache.", m=model)
     if forgone := charge_forgone(scene, charger):
         return forgone
     aimed_at = scene.together(target.unit_id) if target.id in scene.models else []
     if scene.rules.movement.fall_back and unit_is_engaged(scene, charger, apart_from=aimed_at) == "yes":
-        return say("No charge: {a} is already engaged.", "Pas de charge : {a} est déjà engagé.", a=charger.label)
+        return say("No charge: {a} is already engaged.", "Pas de charge : {a} est déjà engagé.", a=charger)
     if (formation := formation_of(scene, charger)) and formation.verdict == "no":
         return say(
             "No charge: the formation of {a} is out of cohesion.",

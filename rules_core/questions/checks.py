@@ -35,7 +35,9 @@ def _armies(scene: Scene) -> Iterator[Problem]:
     for side in default_sides(scene.state, scene.rules):
         if not any(model.status != "reserve" for model in scene.army(side.id)):
             reason = say(
-                "{s} has no models on the table.", "{s} n'a aucune figurine sur la table.", s=scene.side_name(side.id)
+                "{s} has no models on the table.",
+                "{s} n'a aucune figurine sur la table.",
+                s=scene.state.side_name(side.id),
             )
             yield Problem(check="deployment", ids=(side.id,), reason=reason)
 
@@ -49,7 +51,7 @@ def _deployment(scene: Scene) -> Iterator[Problem]:
         yield from _empty_zones(scene, side)
         yield from _reserves(scene, side)
     for model in scene.deployed(None):
-        yield fault("deployment", model, say("{m} has no side.", "{m} n'a pas de camp.", m=model.label))
+        yield fault("deployment", model, say("{m} has no side.", "{m} n'a pas de camp.", m=model))
 
 
 def _out_of_zone(scene: Scene, side: Side, zone: Geometry | None, model: Miniature) -> Iterator[Problem]:
@@ -59,7 +61,7 @@ def _out_of_zone(scene: Scene, side: Side, zone: Geometry | None, model: Miniatu
         what = say(
             "{m} is beyond {r} of the centre",
             "{m} sort des {r} autour du centre",
-            m=model.label,
+            m=model,
             r=length(rule.defender_within),
         )
         faults.append((farthest_gap(base, centre) - rule.defender_within, what, False))
@@ -67,14 +69,12 @@ def _out_of_zone(scene: Scene, side: Side, zone: Geometry | None, model: Miniatu
         what = say(
             "{m} is inside {r} of the centre",
             "{m} empiète sur les {r} autour du centre",
-            m=model.label,
+            m=model,
             r=length(rule.clear_of_centre),
         )
         faults.append((rule.clear_of_centre - gap_between(base, centre).inches, what, True))
     if zone is not None:
-        faults.append(
-            (overhang(zone, base), say("{m} is outside its zone", "{m} sort de sa zone", m=model.label), False)
-        )
+        faults.append((overhang(zone, base), say("{m} is outside its zone", "{m} sort de sa zone", m=model), False))
     for inches, what, strict in sorted(faults, key=lambda each: -each[0]):
         yield from misplaced(scene, "deployment", model, inches, what, strict=strict)
 
@@ -86,13 +86,13 @@ def _empty_zones(scene: Scene, side: Side) -> Iterator[Problem]:
             reason = say(
                 "{s} needs a unit in each of its zones.",
                 "{s} doit avoir une unité dans chacune de ses zones.",
-                s=scene.side_name(side.id),
+                s=scene.state.side_name(side.id),
             )
             yield Problem(check="deployment", ids=(side.id,), reason=reason, shapes=drawn("fault", zone))
 
 
 def _reserves(scene: Scene, side: Side) -> Iterator[Problem]:
-    rule, name = scene.rules.mission.deployment, scene.side_name(side.id)
+    rule, name = scene.rules.mission.deployment, scene.state.side_name(side.id)
     team = scene.army(side.id)
     held = [model for model in team if model.status == "reserve"]
 

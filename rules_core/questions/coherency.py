@@ -11,7 +11,7 @@ from rules_core.questions.engagement import connected_groups
 from rules_core.questions.formation_shape import BENEFITS, FormationShape, shape_of
 from rules_core.rulebook.rule_set import CoherencyRule, Formations, RuleSet
 from rules_core.scene import Scene
-from rules_core.state import Miniature, TableState, ids_of, names_of
+from rules_core.state import Miniature, TableState, ids_of
 from rules_core.text import Text, joined, length, listed, say, verdict_word
 from rules_core.validation import unknown
 
@@ -155,7 +155,7 @@ def _unit_reason(unit: str, rule: CoherencyRule, needed: int, verdict: Verdict, 
         verdict=verdict_word(verdict),
         u=unit,
         need=need,
-        who=names_of(strays),
+        who=listed(strays),
     )
 
 

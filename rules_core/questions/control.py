@@ -137,11 +137,11 @@ def _settled(scene: Scene, rule: ControlRule, objective: Objective) -> Holding |
     """An objective that needs no measuring, being destroyed or carried."""
     carriers = (m for m in scene.on_table if m.carrying == objective.id) if rule.carrier_holds else iter(())
     if objective.destroyed:
-        holder, reason = None, say("{o}: gone.", "{o} : disparu.", o=objective.label)
+        holder, reason = None, say("{o}: gone.", "{o} : disparu.", o=objective)
     elif carrier := next(carriers, None):
         holder, reason = (
             carrier.side,
-            say("{o}: carried by {m}.", "{o} : porté par {m}.", o=objective.label, m=carrier.label),
+            say("{o}: carried by {m}.", "{o} : porté par {m}.", o=objective, m=carrier),
         )
     else:
         return None
@@ -234,8 +234,8 @@ def _judged(
     if holder == TOO_CLOSE:
         who = say("too close to call", "trop juste pour trancher")
     else:
-        who = as_text(scene.side_name(holder)) if holder else say("nobody", "personne")
-    counts = [joined([scene.side_name(side), tally.text]) for side, tally in tallies.items() if tally.most]
+        who = as_text(scene.state.side_name(holder)) if holder else say("nobody", "personne")
+    counts = [joined([scene.state.side_name(side), tally.text]) for side, tally in tallies.items() if tally.most]
     details = [joined([_MEASURES[rule.weight], joined(counts, ", ")])] if counts else []
     if counts and rule.lead > 1:
         details.append(say("a lead of {n} holds", "il faut {n} d'avance", n=rule.lead))

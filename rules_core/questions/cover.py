@@ -178,7 +178,7 @@ def _drawn_shots(best: LineOfFire, valid: list[LineOfFire]) -> list[LineOfFire]:
 
 
 def _sight_text(shot: LineOfFire) -> Text:
-    view, names = shot.view, {"a": shot.shooter.label, "b": shot.target.label}
+    view, names = shot.view, {"a": shot.shooter, "b": shot.target}
     if view.too_close:
         return say("Too close to call whether {a} sees {b}.", "Trop juste pour dire si {a} voit {b}.", **names)
     if view.undetected:
@@ -194,8 +194,7 @@ def _sight_text(shot: LineOfFire) -> Text:
 
 
 def _cover_texts(shot: LineOfFire) -> list[Text]:
-    sources: list[Text | str] = [piece.label for piece in shot.pieces]
-    sources += [say("lying down", "sa position à terre")] if shot.lies_low else []
+    sources = [*shot.pieces, say("lying down", "sa position à terre")] if shot.lies_low else shot.pieces
     worth = f" ({shot.save}+)" if shot.save < NO_SAVE else ""
     parts = [say("Cover from {t}{worth}.", "Couvert de {t}{worth}.", t=listed(sources), worth=worth)] if sources else []
     if shot.verdict == "too_close":

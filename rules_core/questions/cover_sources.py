@@ -104,9 +104,9 @@ class CoverSources:
         question = say(
             "Does {t} hide part of {m} from {s}?",
             "{t} cache-t-il en partie {m} à {s} ?",
-            t=piece.label,
-            m=model.label,
-            s=shooter.label,
+            t=piece,
+            m=model,
+            s=shooter,
         )
         return self.scene.judge(
             "too_close", f"partly-hidden|{piece.id}|{shooter.id}|{model.id}", (shooter, model), question

@@ -12,7 +12,7 @@ from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene, are_enemies, are_friends, is_down, margin_of
 from rules_core.schema import Frozen
 from rules_core.sight import look
-from rules_core.state import Miniature, TableState, names_of
+from rules_core.state import Miniature, TableState
 from rules_core.text import TOO_CLOSE_TO_CALL, Text, joined, listed, say, titled
 from rules_core.walls import body
 
@@ -38,7 +38,7 @@ def touching(scene: Scene, a: Miniature, b: Miniature) -> Verdict:
     gap, margin = scene.gap(a, b).inches, margin_of(a, b)
     if (verdict := at_most(gap, scene.rules.engagement.contact + 0.75 * margin, 0.25 * margin)) != "too_close":
         return verdict
-    question = say("Does {a} touch {b}?", "{a} touche-t-il {b} ?", a=a.label, b=b.label)
+    question = say("Does {a} touch {b}?", "{a} touche-t-il {b} ?", a=a, b=b)
     return scene.judge(verdict, f"touching|{'|'.join(sorted((a.id, b.id)))}", (a, b), question)
 
 
@@ -133,7 +133,7 @@ def _fight(scene: Scene, group: list[str], targets: dict[str, list[str]], suppor
             earned.append(say("numbers", "le surnombre"))
         bonus[side] = len(earned)
         extra = say(" (+{n} for {why})", " (+{n} pour {why})", n=len(earned), why=listed(earned)) if earned else ""
-        parts.append(names_of(team) + extra)
+        parts.append(listed(team) + extra)
     return Fight(
         models=tuple(group),
         targets={name: _attacked(scene, name, targets[name]) for name in group if name in targets},

@@ -3,8 +3,8 @@
 from rules_core.questions.problems import Checked, Problem, report
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
-from rules_core.state import TableState, ids_of, names_of
-from rules_core.text import say
+from rules_core.state import TableState, ids_of
+from rules_core.text import listed, say
 
 
 class Garrison(Checked):
@@ -23,15 +23,11 @@ def garrison(state: TableState, rules: RuleSet, terrain: str) -> Garrison:
     faults = []
     least, most = rule.armour.get(piece.kind, (None, None))
     if least is None or most is None or piece.destroyed:
-        faults.append(say("{t} can't be garrisoned.", "{t} ne peut pas être occupé.", t=piece.label))
+        faults.append(say("{t} can't be garrisoned.", "{t} ne peut pas être occupé.", t=piece))
     elif piece.armour and not least <= piece.armour <= most:
         faults.append(
             say(
-                "The armour of {t} must be {a} to {b}.",
-                "Le blindage de {t} va de {a} à {b}.",
-                t=piece.label,
-                a=least,
-                b=most,
+                "The armour of {t} must be {a} to {b}.", "Le blindage de {t} va de {a} à {b}.", t=piece, a=least, b=most
             )
         )
     if barred := [model for model in models if rule.keyword not in model.keywords]:
@@ -40,22 +36,20 @@ def garrison(state: TableState, rules: RuleSet, terrain: str) -> Garrison:
                 "Only {k} may enter, not {who}.",
                 "Seul le type {k} peut entrer, pas {who}.",
                 k=rule.keyword,
-                who=names_of(barred),
+                who=listed(barred),
             )
         )
     if bulky := [model for model in models if rule.keyword in model.keywords and model.has_any(rule.never_enter)]:
-        faults.append(say("{who} may not enter a building.", "{who} : interdit dans un bâtiment.", who=names_of(bulky)))
+        faults.append(say("{who} may not enter a building.", "{who} : interdit dans un bâtiment.", who=listed(bulky)))
     if (
         len({scene.host(m.unit_id) for m in models if rule.joiners not in m.keywords}) > 1
         or len({m.side for m in models}) > 1
     ):
         faults.append(
-            say(
-                "{t} holds one unit and its characters.", "{t} n'abrite qu'une unité et ses personnages.", t=piece.label
-            )
+            say("{t} holds one unit and its characters.", "{t} n'abrite qu'une unité et ses personnages.", t=piece)
         )
     firers = None if piece.fire_points is None else min(len(models), piece.fire_points * rule.firers_per_point)
-    summary = say("Inside {t}: {who}.", "Dans {t} : {who}.", t=piece.label, who=names_of(models))
+    summary = say("Inside {t}: {who}.", "Dans {t} : {who}.", t=piece, who=listed(models))
     if firers is not None:
         summary += say(" {n} may fire.", " {n} peuvent tirer.", n=firers)
     found = report((Problem(check="garrison", ids=(piece.id,), reason=fault) for fault in faults), summary)

@@ -8,8 +8,8 @@ from rules_core.obscuring import concealed
 from rules_core.rulebook.rule_set import HidingRule, RuleSet
 from rules_core.scene import Scene, margin_of
 from rules_core.sight import look
-from rules_core.state import Miniature, TableState, names_of
-from rules_core.text import Text, length, measured, percent, say, titled, verdict_word
+from rules_core.state import Miniature, TableState
+from rules_core.text import Text, length, listed, measured, percent, say, titled, verdict_word
 
 # With measured positions and a cylinder for a model, a share this near the limit is for the players to look at.
 SHARE_MARGIN = 0.1
@@ -49,7 +49,7 @@ def hide(state: TableState, rules: RuleSet, model: str) -> Hiding:
     reason = say(
         "Yes: by our estimate {m} is at least {share} hidden from every enemy, and none is within {r}.",
         "Oui : à l'estime, {m} est masqué à {share} au moins pour tout ennemi, et aucun n'est à {r} ou moins.",
-        m=hider.label,
+        m=hider,
         share=percent(rule.share),
         r=length(rule.clear_within),
     )
@@ -60,15 +60,15 @@ def _hidden_from_afar(scene: Scene, hider: Miniature, beyond: float) -> Hiding:
     verdict = concealed(scene, hider)
     doubts = scene.take_doubts(verdict == "too_close")
     if verdict == "no":
-        return Hiding(verdict="no", reason=say("No: {m} is not hidden.", "Non : {m} n'est pas caché.", m=hider.label))
+        return Hiding(verdict="no", reason=say("No: {m} is not hidden.", "Non : {m} n'est pas caché.", m=hider))
     finders = [enemy for enemy in scene.enemies_near(hider, beyond) if scene.within(hider, enemy, beyond) != "no"]
     reason = say(
         "{verdict}: in this terrain {m} is seen only from within {r}. Near enough: {who}.",
         "{verdict} : dans ce décor, {m} n'est vu qu'à {r} ou moins. Assez près : {who}.",
         verdict=verdict_word(verdict),
-        m=hider.label,
+        m=hider,
         r=length(beyond),
-        who=names_of(finders),
+        who=listed(finders),
     )
     shapes = scene.base(hider).drawn("area", beyond)
     return Hiding(
@@ -87,8 +87,8 @@ def _threats(
             why = say(
                 "{e} is {gap} from {m}, and must be beyond {r}",
                 "{e} est à {gap} de {m}, et doit être à plus de {r}",
-                e=enemy.label,
-                m=member.label,
+                e=enemy,
+                m=member,
                 gap=gap,
                 r=length(rule.clear_within),
             )
@@ -102,7 +102,7 @@ def _threats(
 def _concealed(scene: Scene, rule: HidingRule, member: Miniature, enemy: Miniature) -> tuple[Verdict, Text]:
     view = look(scene, enemy, member, past_models=True)
     margin = SHARE_MARGIN if margin_of(member, enemy) else 0
-    names: dict[str, Text | str] = {"m": member.label, "e": enemy.label, "needed": percent(rule.share)}
+    names = {"m": member, "e": enemy, "needed": percent(rule.share)}
     verdict = verdict_of(view.hidden_share - margin >= rule.share, view.most_hidden_share + margin >= rule.share)
     question = say(
         "Is {m} at least {needed} hidden from {e}?", "{m} est-il masqué à {needed} au moins pour {e} ?", **names

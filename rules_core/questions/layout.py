@@ -45,7 +45,7 @@ def objective_problems(scene: Scene) -> Iterator[Problem]:
             what = say(
                 "{o} is inside {r} of the table's edge",
                 "{o} empiète sur les {r} du bord de la table",
-                o=objective.label,
+                o=objective,
                 r=length(rule.from_edge),
             )
             yield from misplaced(scene, "objectives", objective, rule.from_edge - room, what)
@@ -61,7 +61,7 @@ def _building(scene: Scene, objective: Objective, building: Terrain | None) -> I
     if (sides := scene.rules.mission.objectives.building_sides) is None:
         return
     if building is None:
-        reason = say("{o} must be a building.", "{o} doit être un bâtiment.", o=objective.label)
+        reason = say("{o} must be a building.", "{o} doit être un bâtiment.", o=objective)
         yield Problem(check="objectives", ids=(objective.id,), reason=reason)
         return
     footprint = scene.footprint(building)
@@ -70,14 +70,14 @@ def _building(scene: Scene, objective: Objective, building: Terrain | None) -> I
         (sides[0] - short, "narrower", "plus étroit", sides[0]),
         (long - sides[1], "longer", "plus long", sides[1]),
     ):
-        what = say(f"{{t}} is {en} than {{r}}", f"{{t}} est {fr} que {{r}}", t=building.label, r=length(limit))
+        what = say(f"{{t}} is {en} than {{r}}", f"{{t}} est {fr} que {{r}}", t=building, r=length(limit))
         yield from excess("objectives", [objective.id], inches, what, shapes=drawn("fault", footprint))
 
 
 def _in_defender_zone(scene: Scene, objective: Objective) -> Iterator[Problem]:
     for side in default_sides(scene.state, scene.rules) if scene.rules.mission.objectives.in_defender_zone else ():
         if side.role == "defender" and side.zones:
-            what = say("{o} is outside the defender's zone", "{o} sort de la zone du défenseur", o=objective.label)
+            what = say("{o} is outside the defender's zone", "{o} sort de la zone du défenseur", o=objective)
             yield from misplaced(scene, "objectives", objective, overhang(zone_of(side), scene.base(objective)), what)
 
 
@@ -90,7 +90,7 @@ def terrain_problems(scene: Scene) -> Iterator[Problem]:
 
 def floor_problems(piece: Terrain) -> Iterator[Problem]:
     for floor in piece.floors:
-        outline, names = polygon(floor.outline), {"t": piece.label, "z": length(floor.height)}
+        outline, names = polygon(floor.outline), {"t": piece, "z": length(floor.height)}
         above = say("The floor at {z} is above the top of {t}", "L'étage à {z} est plus haut que {t}", **names)
         yield from excess("terrain", [piece.id], floor.height - piece.height, above, shapes=drawn("fault", outline))
         if (inches := _beyond(polygon(piece.footprint), outline)) > TRACING_SLACK_IN:
@@ -101,7 +101,7 @@ def floor_problems(piece: Terrain) -> Iterator[Problem]:
 def _off_the_table(scene: Scene, check: CheckName, thing: Terrain | Objective, shape: Geometry) -> Iterator[Problem]:
     """A piece may hang over the edge, so long as its middle is on the table."""
     if (inches := scene.table_top.distance(shape.centroid)) > TRACING_SLACK_IN:
-        what = say("{t} is off the table", "{t} est hors de la table", t=thing.label)
+        what = say("{t} is off the table", "{t} est hors de la table", t=thing)
         yield from excess(check, [thing.id], inches, what)
 
 
@@ -129,7 +129,7 @@ def _spacing(scene: Scene) -> Iterator[Problem]:
         what = say(
             "{t} lacks {r} clear on {n} of its 4 sides",
             "{t} n'a pas {r} de libre sur {n} de ses 4 côtés",
-            t=piece.label,
+            t=piece,
             r=length(rule.clear),
             n=needed,
         )

@@ -89,7 +89,7 @@ def within(
         "{verdict} : {part}{a} est à {found} de {b}, pour une limite de {limit}.",
         verdict=verdict_word(verdict),
         part=say("the far edge of ", "le bord opposé de ") if wholly else "",
-        a=decider.label,
+        a=decider,
         b=_named(scene, b, target),
         found=measured(found, margin, against=limit),
         limit=length(limit),
@@ -163,9 +163,7 @@ def _is_within(
         return verdict
     if not wholly:
         return some(scene.within(thing, target, limit) for target in targets)
-    question = say(
-        "Is {m} wholly within {r}?", "{m} est-il entièrement à {r} ou moins ?", m=thing.label, r=length(limit)
-    )
+    question = say("Is {m} wholly within {r}?", "{m} est-il entièrement à {r} ou moins ?", m=thing, r=length(limit))
     return scene.judge(verdict, f"wholly within|{limit:g}|{thing.id}|{targets[0].id}+", (thing, *targets), question)
 
 

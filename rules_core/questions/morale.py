@@ -46,7 +46,7 @@ def _morale(scene: Scene, side: str, share: float) -> Morale:
     reason = say(
         "{s} has {n} of {of} dead or fleeing: {what}.",
         "{s} compte {n} pertes ou fuyards sur {of} : {what}.",
-        s=scene.side_name(side),
+        s=scene.state.side_name(side),
         n=lost,
         of=len(team),
         what=say("a rout test", "test de déroute") if must_test else say("no test", "pas de test"),

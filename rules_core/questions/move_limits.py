@@ -29,7 +29,7 @@ def charge_forgone(scene: Scene, model: Miniature) -> Text | None:
     for marker in scene.rules.charge.barred_by:
         if marker in marked:
             why = scene.rules.markers.get(marker, marker)
-            return say("No charge for {a}: {why}.", "Pas de charge pour {a} : {why}.", a=model.label, why=why)
+            return say("No charge for {a}: {why}.", "Pas de charge pour {a} : {why}.", a=model, why=why)
     return None
 
 
@@ -42,7 +42,7 @@ def move_problems(scene: Scene, model: Miniature, mode: Mode, end: tuple[float, 
             yield fault(
                 "move",
                 model,
-                say("{m} can't end inside {t}.", "{m} ne peut pas finir dans {t}.", m=model.label, t=piece.label),
+                say("{m} can't end inside {t}.", "{m} ne peut pas finir dans {t}.", m=model, t=piece),
             )
     if mode in ("pile-in", "consolidate"):
         yield from _closing_in(scene, after, model, moved, mode)
@@ -52,7 +52,7 @@ def move_problems(scene: Scene, model: Miniature, mode: Mode, end: tuple[float, 
         if forgone := charge_forgone(scene, model):
             yield fault("move", model, forgone)
     elif rule.fall_back:
-        names = {"m": model.label, "what": VERBS[mode]}
+        names = {"m": model, "what": VERBS[mode]}
         engaged = unit_is_engaged(scene, model)
         if mode == "fall-back" and engaged == "no":
             yield fault(
@@ -64,26 +64,22 @@ def move_problems(scene: Scene, model: Miniature, mode: Mode, end: tuple[float, 
             reason = say(
                 "{m} is engaged, so it can only fall back.",
                 "{m} est engagé, et ne peut que battre en retraite.",
-                m=model.label,
+                m=model,
             )
             yield from fault_if(engaged, "move", model, reason)
-        reason = say("{m} may not end engaged.", "{m} ne peut pas finir engagé.", m=model.label)
+        reason = say("{m} may not end engaged.", "{m} ne peut pas finir engagé.", m=model)
         yield from fault_if(is_engaged(after, moved), "move", model, reason)
 
 
 def _closing_in(before: Scene, after: Scene, model: Miniature, moved: Miniature, mode: Mode) -> Iterator[Problem]:
     rule = before.rules.fight_moves
     near = before.enemies_near(model, before.rules.engagement.contact) if rule.contact_holds else []
-    reason = say(
-        "{m} is in base contact, and stays where it is.", "{m} est au contact, et reste à sa place.", m=model.label
-    )
+    reason = say("{m} is in base contact, and stays where it is.", "{m} est au contact, et reste à sa place.", m=model)
     yield from fault_if(some(touching(before, model, enemy) for enemy in near), "move", model, reason)
     if rule.towards == "anywhere":
         return
     if not (goals := _goals(before, model, mode)):
-        yield fault(
-            "move", model, say("{m} has nothing to close in on.", "{m} n'a rien dont se rapprocher.", m=model.label)
-        )
+        yield fault("move", model, say("{m} has nothing to close in on.", "{m} n'a rien dont se rapprocher.", m=model))
         return
     verdicts = []
     for goal in goals:
@@ -93,11 +89,11 @@ def _closing_in(before: Scene, after: Scene, model: Miniature, moved: Miniature,
         )
         verdicts.append(at_most(now, was, margin_of(model) if now else 0))
     if (closer := some(verdicts)) != "yes":
-        label = closest_pair(before, [model], [thing for goal in goals for thing in goal])[1].label
+        nearest = closest_pair(before, [model], [thing for goal in goals for thing in goal])[1]
         yield fault(
             "move",
             model,
-            say("{m} must end closer to {e}.", "{m} doit finir plus près de {e}.", m=model.label, e=label),
+            say("{m} must end closer to {e}.", "{m} doit finir plus près de {e}.", m=model, e=nearest),
             closer,
         )
 

@@ -120,7 +120,7 @@ def _judged_route(planner: RoutePlanner, to: Position, allowed: float, sigma: fl
         "{verdict}: {m} needs {cost} of {allowed}.",
         "{verdict} : il faut à {m} {cost} sur {allowed}.",
         verdict=verdict_word(verdict),
-        m=model.label,
+        m=model,
         cost=measured(found.inches, margin, against=allowed),
         allowed=length(allowed),
     )
@@ -140,8 +140,6 @@ def within_allowance(
         more = any(math.ceil(leg + margin) > math.ceil(leg) for leg in legs)
         inches, margin = inches + (more - less) / 2, (more + less) / 2
     x, y, _ = found.path[-1]
-    question = say(
-        "Can {m} get there with {r}?", "{m} peut-il y arriver avec {r} ?", m=models[0].label, r=length(allowed)
-    )
+    question = say("Can {m} get there with {r}?", "{m} peut-il y arriver avec {r} ?", m=models[0], r=length(allowed))
     key = f"reach|{allowed:g}|{x:.0f}|{y:.0f}|{'|'.join(ids_of(models))}"
     return scene.judge(at_most(inches, allowed, margin), key, models, question)

@@ -26,9 +26,7 @@ def placement(state: TableState, rules: RuleSet, model: str) -> Checked:
     """Whether a model may end a move where it stands."""
     scene = Scene(state, rules)
     placed = scene.model(model)
-    return report(
-        placement_problems(scene, placed), say("{m} may stand there.", "{m} peut se tenir là.", m=placed.label)
-    )
+    return report(placement_problems(scene, placed), say("{m} may stand there.", "{m} peut se tenir là.", m=placed))
 
 
 def placement_problems(scene: Scene, model: Miniature) -> Iterator[Problem]:
@@ -36,7 +34,7 @@ def placement_problems(scene: Scene, model: Miniature) -> Iterator[Problem]:
 
     def beyond(inches: float, en: str, fr: str, piece: Terrain | None = None) -> Iterator[Problem]:
         if inches > SLACK_IN + margin_of(model):
-            what = say(en, fr, m=model.label, t=piece.label if piece else "")
+            what = say(en, fr, m=model, t=piece)
             yield from excess("placement", [model.id], inches, what, shapes=base.drawn("fault"))
 
     def forbidden(reason: Text) -> Problem:
@@ -56,17 +54,15 @@ def placement_problems(scene: Scene, model: Miniature) -> Iterator[Problem]:
         if solid is not None and not solid.is_empty:
             yield from beyond(_overlap(solid, base), "{m} is in a wall of {t}", "{m} est dans un mur de {t}", piece)
         if piece.has("unstable") and raised and gap < 0:
-            yield forbidden(
-                say("{t} is too unstable for {m}.", "{t} est trop instable pour {m}.", m=model.label, t=piece.label)
-            )
+            yield forbidden(say("{t} is too unstable for {m}.", "{t} est trop instable pour {m}.", m=model, t=piece))
         barred = piece.has("impassable") and not (tall or scene.rules.terrain.stand_on_impassable)
         if barred and raised and shapely.intersects_xy(footprint, model.x, model.y):
             yield forbidden(
                 say(
                     "{m} may not stand on {t}, which is impassable.",
                     "{m} ne peut pas se tenir sur {t}, infranchissable.",
-                    m=model.label,
-                    t=piece.label,
+                    m=model,
+                    t=piece,
                 )
             )
         floors = [
@@ -77,9 +73,7 @@ def placement_problems(scene: Scene, model: Miniature) -> Iterator[Problem]:
         if floors and gap_to(floor := shapely.union_all(floors), base) < 0:
             rule = scene.rules.terrain
             if rule.upstairs and not model.has_any(rule.upstairs):
-                yield forbidden(
-                    say("{m} may not stand upstairs.", "{m} ne peut pas se tenir à l'étage.", m=model.label)
-                )
+                yield forbidden(say("{m} may not stand upstairs.", "{m} ne peut pas se tenir à l'étage.", m=model))
             elif not rule.overhang:
                 yield from beyond(
                     overhang(floor, base), "{m} overhangs a floor of {t}", "{m} dépasse d'un étage de {t}", piece

@@ -60,9 +60,7 @@ def misplaced(
 
 
 def too_near(a: Thing | Terrain, limit: float, b: Thing | Terrain) -> Text:
-    return say(
-        "{a} is inside {r} of {b}", "{a} empiète sur les {r} autour de {b}", a=a.label, b=b.label, r=length(limit)
-    )
+    return say("{a} is inside {r} of {b}", "{a} empiète sur les {r} autour de {b}", a=a, b=b, r=length(limit))
 
 
 def fault(check: CheckName, model: Miniature, reason: Text, verdict: Verdict = "no") -> Problem:

@@ -49,7 +49,7 @@ class _Arrival:
             reason = say(
                 "{m} may not arrive before round {n}.",
                 "{m} ne peut pas arriver avant le round {n}.",
-                m=self.model.label,
+                m=self.model,
                 n=first_round,
             )
             yield fault("reserves", self.model, reason)
@@ -80,11 +80,11 @@ class _Arrival:
             return
         model, base, strip = self.model, self.scene.base(self.model), self.strip(ingress)
         yield from self.too_early(ingress.first_round)
-        what = say("{m} is too far from its edge of arrival", "{m} est trop loin de son bord d'arrivée", m=model.label)
+        what = say("{m} is too far from its edge of arrival", "{m} est trop loin de son bord d'arrivée", m=model)
         shapes = (*base.drawn("fault"), *drawn("zone", strip & self.scene.table_top))
         yield from excess("reserves", [model.id], overhang(strip, base), what, margin_of(model), shapes)
         if self.shuns_enemy_zone(ingress):
-            what = say("{m} is in the enemy's zone", "{m} est dans la zone ennemie", m=model.label)
+            what = say("{m} is in the enemy's zone", "{m} est dans la zone ennemie", m=model)
             yield from misplaced(self.scene, "reserves", model, -gap_to(self.enemy_zone, base), what)
 
     def problems(self) -> Iterator[Problem]:
@@ -93,7 +93,7 @@ class _Arrival:
         yield from too_early
         yield from enemies_too_near(scene, model, self.rule.clear_of_enemies, "reserves")
         if self.rule.in_zone and self.own_zone is not None:
-            what = say("{m} is outside its side's zone", "{m} sort de la zone de son camp", m=model.label)
+            what = say("{m} is outside its side's zone", "{m} sort de la zone de son camp", m=model)
             yield from misplaced(scene, "reserves", model, overhang(self.own_zone, base), what)
         if not self.trusted:
             yield from (problem for problem in self.edge_problems() if problem not in too_early)
@@ -118,12 +118,12 @@ def arrival(
     """
     scene = Scene(state, rules)
     arriving = _Arrival(scene, scene.model(model, anywhere=True), round, from_edge)
-    all_clear = say("{m} may arrive there.", "{m} peut arriver là.", m=arriving.model.label)
+    all_clear = say("{m} may arrive there.", "{m} peut arriver là.", m=arriving.model)
     if arriving.trusted and any(arriving.edge_problems()):
         all_clear = say(
             "{m} may arrive there only by a rule such as Deep Strike.",
             "{m} ne peut arriver là que par une règle comme Frappe en Profondeur.",
-            m=arriving.model.label,
+            m=arriving.model,
         )
     return report(arriving.problems(), all_clear)
 

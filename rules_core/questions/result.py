@@ -57,14 +57,14 @@ def result(state: TableState, rules: RuleSet) -> Result:
     return found
 
 
-def outcome_text(scene: Scene, winner: str) -> Text:
+def outcome_text(state: TableState, winner: str) -> Text:
     if winner == TOO_CLOSE:
         return TOO_CLOSE_TO_CALL
-    return say("A draw", "Égalité") if winner == DRAW else say("{s} wins", "{s} gagne", s=scene.side_name(winner))
+    return say("A draw", "Égalité") if winner == DRAW else say("{s} wins", "{s} gagne", s=state.side_name(winner))
 
 
 def outcome_sentence(scene: Scene, winner: str, why: Text) -> Text:
-    return bracketed(outcome_text(scene, winner), why) + "."
+    return bracketed(outcome_text(scene.state, winner), why) + "."
 
 
 def _by_lead(
@@ -72,7 +72,7 @@ def _by_lead(
 ) -> _Outcome:
     lead = lead or scene.rules.mission.victory.lead
     winner = sure_leader(leads(tallies, lead)) or DRAW
-    totals = joined((joined([scene.side_name(side), tally.text]) for side, tally in tallies.items()), ", ")
+    totals = joined((joined([scene.state.side_name(side), tally.text]) for side, tally in tallies.items()), ", ")
     why = titled(measure, totals if tallies else "0")
     if lead > 1:
         why += say("; a lead of {n} wins", " ; il faut {n} d'avance", n=lead)
@@ -135,7 +135,9 @@ def _survival(scene: Scene) -> _Outcome:
         winner = DRAW
     else:
         winner = defender if holds[defender] else attacker
-    counts = [say("{s} {n} of {of}", "{s} {n} sur {of}", s=scene.side_name(s), n=left[s], of=whole[s]) for s in left]
+    counts = [
+        say("{s} {n} of {of}", "{s} {n} sur {of}", s=scene.state.side_name(s), n=left[s], of=whole[s]) for s in left
+    ]
     why = say("models on the table: {counts}", "figurines sur la table : {counts}", counts=joined(counts, ", "))
     return _Outcome(winner, dict(left), why)
 

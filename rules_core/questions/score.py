@@ -52,7 +52,7 @@ def score(
         raise RulesError(
             "{s} has no primary mission in {mission!r}",
             "{s} n'a pas de mission principale dans « {mission} »",
-            s=scene.side_name(side),
+            s=scene.state.side_name(side),
             mission=mission.name,
         )
     now = Checkpoint("game" if at == "battle" else at, round, turn_of)
@@ -90,7 +90,7 @@ def scores_text(scene: Scene, side: str, points: float, title: Text, is_capped: 
     return say(
         "{s} scores {n} for {title}{capped}.",
         "{s} marque {n} pour {title}{capped}.",
-        s=scene.side_name(side),
+        s=scene.state.side_name(side),
         n=points,
         title=title,
         capped=say(", up to the cap", ", dans la limite permise") if is_capped else "",

@@ -9,8 +9,8 @@ from rules_core.questions.cover_sources import CoverSources
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.scene import Scene
 from rules_core.schema import Inches
-from rules_core.state import TableState, ids_of, names_of
-from rules_core.text import TOO_CLOSE_TO_CALL, joined, say, titled
+from rules_core.state import TableState, ids_of
+from rules_core.text import TOO_CLOSE_TO_CALL, joined, listed, say, titled
 from rules_core.validation import checked_inches
 
 
@@ -40,12 +40,12 @@ def targets(state: TableState, rules: RuleSet, shooter: str, *, inches: Inches |
         else:
             doubtful.append(enemy)
     lines = [
-        (sure, say("By our estimate, {m} may shoot at", "À l'estime, {m} peut viser", m=model.label)),
+        (sure, say("By our estimate, {m} may shoot at", "À l'estime, {m} peut viser", m=model)),
         (covered, say("In cover", "À couvert")),
         (doubtful, TOO_CLOSE_TO_CALL),
     ]
-    told = [titled(heading, names_of(found)) + "." for found, heading in lines if found]
-    nobody = say("By our estimate, {m} has no valid target.", "À l'estime, {m} n'a aucune cible.", m=model.label)
+    told = [titled(heading, listed(found)) + "." for found, heading in lines if found]
+    nobody = say("By our estimate, {m} has no valid target.", "À l'estime, {m} n'a aucune cible.", m=model)
     return Targets(
         models=ids_of(sure),
         covered=ids_of(covered),

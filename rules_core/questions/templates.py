@@ -118,7 +118,7 @@ def template(
 
 def _under(scene: Scene, model: Miniature, origin: Miniature | None, gap: float, key: str) -> Verdict:
     margin = margin_of(model, origin) if origin and origin is not model else margin_of(model)
-    question = say("Is {m} under the template?", "{m} est-il sous le gabarit ?", m=model.label)
+    question = say("Is {m} under the template?", "{m} est-il sous le gabarit ?", m=model)
     return scene.judge(at_most(gap, 0, margin), f"template|{key}|{model.id}", (model,), question)
 
 

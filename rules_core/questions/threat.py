@@ -54,7 +54,7 @@ def threat(state: TableState, rules: RuleSet, model: str, mode: Mode = "move", i
     reason = say(
         "{m} can {what} up to {r}.",
         "{m} peut {what} jusqu'à {r}.",
-        m=mover.model.label,
+        m=mover.model,
         what=VERBS[mode],
         r=length(budget),
     )

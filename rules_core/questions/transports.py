@@ -34,7 +34,7 @@ def embark(state: TableState, rules: RuleSet, unit: str, transport: str) -> Boar
     """Whether a unit, with its leaders, may embark from where it stands."""
     scene, rule = Scene(state, rules), _rule(rules)
     models, carrier = scene.together(scene.present(unit)[0].unit_id), scene.present(transport)[0]
-    all_clear = say("{u} may embark in {t}.", "{u} peut embarquer dans {t}.", u=scene.party_name(unit), t=carrier.label)
+    all_clear = say("{u} may embark in {t}.", "{u} peut embarquer dans {t}.", u=scene.party_name(unit), t=carrier)
     if carrier.capacity is None:
         all_clear += say(" Its capacity is not known.", " Sa capacité n'est pas connue.")
     found = report(boarding_problems(scene, models, carrier, {model.id: 0 for model in models}), all_clear)
@@ -54,9 +54,7 @@ def boarding_problems(
         yield fault(
             "transport",
             carrier,
-            say(
-                "{t} is not a transport for this unit.", "{t} n'est pas un transport pour cette unité.", t=carrier.label
-            ),
+            say("{t} is not a transport for this unit.", "{t} n'est pas un transport pour cette unité.", t=carrier),
         )
         return
     needed, left = sum(model.seats for model in models), _seats_left(scene, carrier)
@@ -64,7 +62,7 @@ def boarding_problems(
         reason = say(
             "{t} has {left} seats left, and {n} are needed.",
             "Il reste {left} places dans {t}, et il en faut {n}.",
-            t=carrier.label,
+            t=carrier,
             left=left,
             n=needed,
         )
@@ -72,17 +70,9 @@ def boarding_problems(
     for model in models:
         reach = rule.embark_within + walks.get(model.id, 0)
         if model.has_any(rule.never_ride):
-            yield fault(
-                "transport", model, say("{m} can't be carried.", "{m} ne peut pas être transporté.", m=model.label)
-            )
+            yield fault("transport", model, say("{m} can't be carried.", "{m} ne peut pas être transporté.", m=model))
         elif model.id in walks and (verdict := scene.within(model, carrier, reach)) != "yes":
-            what = say(
-                "{m} is beyond {r} of {t}",
-                "{m} est à plus de {r} de {t}",
-                m=model.label,
-                r=length(reach),
-                t=carrier.label,
-            )
+            what = say("{m} is beyond {r} of {t}", "{m} est à plus de {r} de {t}", m=model, r=length(reach), t=carrier)
             over, margin = scene.inches(model, carrier) - reach, margin_of(model, carrier)
             if verdict == "no":  # perhaps by the players' ruling
                 over, margin = max(over, 0.01), 0
@@ -130,7 +120,7 @@ def disembark(
             reason = say(
                 "Nobody leaves {t} this turn: {why}.",
                 "Personne ne sort de {t} à ce tour : {why}.",
-                t=carrier.label,
+                t=carrier,
                 why=rules.markers.get(marker, marker),
             )
             problems.append(fault("transport", carrier, reason))
@@ -139,7 +129,7 @@ def disembark(
             "There is no room for all of them within {r} of {t}.",
             "La place manque pour tous à {r} ou moins de {t}.",
             r=length(reach),
-            t=carrier.label,
+            t=carrier,
         )
         problems.append(fault("transport", carrier, reason))
     all_clear = say(
@@ -147,7 +137,7 @@ def disembark(
         "{u} peut débarquer entièrement à {r} ou moins de {t}, à l'écart des ennemis.",
         u=scene.party_name(unit),
         r=length(reach),
-        t=carrier.label,
+        t=carrier,
     )
     found = _boarding(scene, report(problems, all_clear), models, carrier, drawn("area", room))
     aboard = [model for model in models if model.status == "embarked"]
@@ -162,12 +152,12 @@ def _set_down_problems(scene: Scene, model: Miniature, carrier: Miniature, reach
     what = say(
         "{m} is not wholly within {r} of {t}",
         "{m} n'est pas entièrement à {r} de {t}",
-        m=model.label,
+        m=model,
         r=length(reach),
-        t=carrier.label,
+        t=carrier,
     )
     yield from excess("transport", [model.id], over, what, margin_of(model, carrier), base.drawn("fault"))
-    reason = say("{m} may not be set down engaged.", "{m} ne peut pas débarquer au combat.", m=model.label)
+    reason = say("{m} may not be set down engaged.", "{m} ne peut pas débarquer au combat.", m=model)
     yield from fault_if(is_engaged(scene, model), "transport", model, reason)
     yield from placement_problems(scene, model)
 

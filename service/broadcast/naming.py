@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from rules_core import Miniature, TableState, Text
 from rules_core.text import listed, say
 from service.drawing.table import TERRAIN_KINDS
-from service.report.standings import side_name
 
 _MOST_KINDS_NAMED = 2
 # The camera's ids and those of models added by hand, as `listed` joins them. Stored news is finished sentences.
@@ -35,7 +34,7 @@ def without_ids(text: Text, state: TableState) -> Text:
         models = [model for model in state.models if model.id in ids]
         words = named(models, state) if len(models) == len(ids) else _counted(len(ids))
         if len(sides := {model.side for model in models}) == 1 and (side := sides.pop()):
-            words = say("{who} ({side})", "{who} ({side})", who=words, side=side_name(state, side))
+            words = say("{who} ({side})", "{who} ({side})", who=words, side=state.side_name(side))
         said: str = getattr(words, language)
         return said if found.start() else said[0].upper() + said[1:]
 

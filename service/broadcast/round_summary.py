@@ -3,10 +3,11 @@
 from itertools import takewhile
 
 from rules_core.game import Event, Game
+from rules_core.questions.result import outcome_text
 from rules_core.text import say
 from service.broadcast.programme import Summary, SummaryRow
 from service.report.chapters import chapters_of, events_in_force
-from service.report.standings import measures_of, side_name
+from service.report.standings import measures_of
 
 SUMMARY_SHOWN_S = 12.0
 
@@ -31,9 +32,7 @@ def summary_of(game: Game, round_end: Event) -> Summary:
     """The standings as that round left them, and how they changed in it."""
     chapters = chapters_of(game.events if game.result else game.events[: round_end.number], game.rules)
     if game.result:
-        heading = say("Game over", "Partie terminée")
-        won = say("{side} wins", "{side} gagne", side=side_name(game.table, game.result.winner))
-        detail = won if game.result.winner in game.table.side_ids else say("A draw", "Égalité")
+        heading, detail = say("Game over", "Partie terminée"), outcome_text(game.table, game.result.winner)
     else:
         chapters.pop()  # the round that this event began
         game = _with_corrections(game, round_end, chapters[-1].round)

@@ -13,7 +13,6 @@ from service.broadcast.naming import named, without_ids
 from service.broadcast.programme import TickerLine
 from service.drawing.table import ObjectiveZone
 from service.report.chapters import events_in_force
-from service.report.standings import side_name
 
 MOST_LINES = 12
 _EVENTS_READ = 400
@@ -60,7 +59,7 @@ class Captures:
     def lines(self, state: TableState) -> Iterator[TickerLine]:
         for capture in self._captures:
             zone, at = capture.zone, capture.at
-            name = side_name(state, zone.side or "")
+            name = state.side_name(zone.side)
             text = say("{side} takes objective {n}", "{side} prend l’objectif {n}", side=name, n=zone.mark)
             yield TickerLine(f"{zone.id}@{at}", at, "objective", zone.side, text)
 
@@ -68,7 +67,7 @@ class Captures:
 def _lines(event: Event, state: TableState) -> Iterator[TickerLine]:
     fallen = _fallen(event, state)
     for side, models in fallen.items():
-        text = say("{side} loses {who}", "{side} perd {who}", side=side_name(state, side), who=named(models, state))
+        text = say("{side} loses {who}", "{side} perd {who}", side=state.side_name(side), who=named(models, state))
         yield TickerLine(f"{event.number}-{side}", event.at, "casualty", side, text)
     told = event.news[1:] if fallen and event.action.get("type") == "status" else event.news
     awards = [
@@ -86,7 +85,7 @@ def _lines(event: Event, state: TableState) -> Iterator[TickerLine]:
             continue
         awards.remove(award)
         if award["kind"] == "victory":  # the score bar is enough for command points
-            name, amount, why = side_name(state, award["side"]), award["amount"], Text(**award["reason"])
+            name, amount, why = state.side_name(award["side"]), award["amount"], Text(**award["reason"])
             text = say(
                 "{s} {sign}{n} VP · {why}",
                 "{s} {sign}{n} PV · {why}",

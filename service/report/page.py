@@ -15,7 +15,7 @@ from service.locales import Language, LengthUnit, Locale
 from service.markup import Markup, tag
 from service.report.chapters import Chapter, chapters_of
 from service.report.chart import Series, line_chart
-from service.report.standings import Measure, measures_of, side_name
+from service.report.standings import Measure, measures_of
 from service.report.table_map import table_map
 
 # Nothing may load or run, even if a name were ever to slip through as markup.
@@ -105,7 +105,7 @@ def _side_card(game: Game, side: str, score: Measure, locale: Locale) -> Markup:
         "div",
         tag(
             "div",
-            tag("h2", side_name(game.table, side), tag("span", badge, class_="badge") if badge else None),
+            tag("h2", game.table.side_name(side), tag("span", badge, class_="badge") if badge else None),
             tag("p", " · ".join(filter(None, facts))),
         ),
         tag("p", tag("b", locale.number(score.by_side[side][-1])), locale.text(score.title), class_="score"),
@@ -119,7 +119,7 @@ def _charts(table: TableState, chapters: Sequence[Chapter], measures: Sequence[M
         line_chart(
             locale.text(measure.title),
             steps,
-            [Series(side_name(table, s), _side_style(table, s), values) for s, values in measure.by_side.items()],
+            [Series(table.side_name(s), _side_style(table, s), values) for s, values in measure.by_side.items()],
             locale.number,
         )
         for measure in measures
@@ -134,7 +134,7 @@ def _side_style(table: TableState, side: str) -> str:
 
 
 def _chip(table: TableState, side: str, score: str = "") -> Markup:
-    text = side_name(table, side) + (score and f" {score}")
+    text = table.side_name(side) + (score and f" {score}")
     return tag("span", tag("i"), text, class_=f"chip {_side_style(table, side)}")
 
 

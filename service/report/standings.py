@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules_core import RulesError, TableState, result
+from rules_core import RulesError, result
 from rules_core.game import Game
 from rules_core.text import Text, say
 from service.report.chapters import Chapter
@@ -23,10 +23,6 @@ class Measure:
     title: Text
     by_side: dict[str, list[float]]
     """A value for each chapter."""
-
-
-def side_name(state: TableState, side: str) -> str:
-    return next((each.name for each in state.sides if each.id == side and each.name), side)
 
 
 def measures_of(game: Game, chapters: Sequence[Chapter]) -> list[Measure]:
