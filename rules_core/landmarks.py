@@ -119,8 +119,7 @@ def _outlined(key: str, label: str, shape: Geometry, top: float) -> Landmark:
 
 def marker_of(objective: Objective) -> Landmark:
     size = (objective.diameter_mm,) if objective.diameter_mm else None
-    at = (objective.x, objective.y, objective.z)
-    return _spot(objective.id, objective.label, *at, base_mm=size, sigma=objective.sigma)
+    return _spot(objective.id, objective.label, *objective.xyz, base_mm=size, sigma=objective.sigma)
 
 
 def table_centre(scene: Scene) -> Objective:

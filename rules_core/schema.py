@@ -51,6 +51,7 @@ Share = Annotated[float, between(0, 1)]
 Point = tuple[Coordinate, Coordinate]
 Position = Annotated[tuple[Coordinate, ...], Entries(3, least=2)]
 Waypoints = Annotated[tuple[Position, ...], Entries(20)]
+Document = dict[str, Any]
 
 
 class Frozen(BaseModel):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import shapely
 
-from rules_core.geometry import Geometry, polygon, polygons_in
+from rules_core.geometry import Geometry, polygon, polygons_in, union
 from rules_core.rulebook.mission import Deployment, Objectives
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.state import Objective, Side, Table, TableState
@@ -75,7 +75,7 @@ def _outlines(region: Geometry) -> tuple[Outline, ...]:
 
 
 def zone_of(side: Side) -> Geometry:
-    return shapely.union_all([polygon(zone) for zone in side.zones])
+    return union(polygon(zone) for zone in side.zones)
 
 
 def zones_of(sides: Iterable[Side]) -> dict[str, Geometry]:

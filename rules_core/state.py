@@ -201,6 +201,10 @@ class Objective(Tolerant):
         return self.x, self.y
 
     @property
+    def xyz(self) -> tuple[float, float, float]:
+        return self.x, self.y, self.z
+
+    @property
     def label(self) -> str:
         """The map shows o1 as 1."""
         return self.name or re.sub(r"^o(?=\d+$)", "#", self.id)

@@ -77,7 +77,7 @@ def _not_a_misspelling(trait: str) -> str:
 
 
 Outline = Annotated[tuple[Point, ...], Entries(2000, least=3), AfterValidator(_encloses_an_area)]
-Polyline = Annotated[tuple[Point, ...], Entries(500, least=2)]
+Wall = Annotated[tuple[Point, ...], Entries(500, least=2)]
 Trait = Annotated[Word, AfterValidator(_not_a_misspelling)]
 
 
@@ -105,7 +105,7 @@ class Terrain(Tolerant):
     traits: Annotated[tuple[Trait, ...], Entries(50)] | None = None
     plate: Flag = False
     floors: Annotated[tuple[Floor, ...], Entries(20)] = ()
-    walls: Annotated[tuple[Polyline, ...], Entries(100)] = ()
+    walls: Annotated[tuple[Wall, ...], Entries(100)] = ()
     doors: Annotated[tuple[Door, ...], Entries(100)] = ()
     ladders: Annotated[tuple[Point, ...], Entries(100)] = ()
     save: Annotated[int, between(2, 6)] | None = None

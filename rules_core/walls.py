@@ -5,7 +5,7 @@ import math
 import numpy as np
 import shapely
 
-from rules_core.geometry import Geometry, bearing, polygon, segments, stepped
+from rules_core.geometry import Geometry, bearing, polygon, segments, stepped, union
 from rules_core.terrain import Door, Terrain
 
 STOREY_IN = 1.0  # two heights closer than this are on the same storey
@@ -41,7 +41,7 @@ def opening(walls: Geometry, door: Door) -> Geometry:
 
 
 def pierced(walls: Geometry, doors: list[Door]) -> Geometry:
-    return walls.difference(shapely.union_all([opening(walls, door) for door in doors])) if doors else walls
+    return walls.difference(union(opening(walls, door) for door in doors)) if doors else walls
 
 
 def barrier(piece: Terrain, z: float) -> Geometry | None:

@@ -1,5 +1,6 @@
 """Where models and objectives are, in a card's terms: in some ground, near the centre, near an edge."""
 
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, partial
@@ -8,10 +9,10 @@ import numpy as np
 import shapely
 
 from rules_core.answer import Verdict, every, some
-from rules_core.geometry import Geometry, depths_in
+from rules_core.geometry import Geometry, depths_in, union
 from rules_core.landmarks import objective_as_measured, table_centre
 from rules_core.regions import grid, inside, is_near
-from rules_core.rulebook.cards import Ground
+from rules_core.rulebook.cards import PartName
 from rules_core.scene import Scene, margin_of
 from rules_core.setting_up import zones_of
 from rules_core.state import Miniature, Objective, ids_of
@@ -67,30 +68,24 @@ class TablePart:
 class Locations:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self._parts: dict[tuple[Ground, str], TablePart] = {}
-        self.standings = cache(partial(standings, scene.state))
+        self.ground, self.standings = cache(self._ground), cache(partial(standings, scene.state))
 
     @cached_property
     def reaches(self) -> dict[str, float]:
         """How far from its centre any part of each base could be."""
         return {m.id: self.scene.base(m).outer_radius + margin_of(m) + _HAIR_IN for m in self.scene.on_table}
 
-    def ground(self, ground: Ground, side: str) -> TablePart:
-        if (ground, side) not in self._parts:
-            self._parts[ground, side] = TablePart(self, *self._named_shape(ground, side))
-        return self._parts[ground, side]
-
-    def _named_shape(self, ground: Ground, side: str) -> tuple[Text, Geometry]:
+    def _ground(self, ground: PartName, side: str) -> TablePart:
         state = self.scene.state
         if ground == "no-mans-land":
-            return say("no man's land", "le no man's land"), no_mans_land(state)
+            return TablePart(self, say("no man's land", "le no man's land"), no_mans_land(state))
         is_zone = ground.endswith("zone")
         shapes = zones_of(state.sides) if is_zone else territories(state)
         owners = [owner for owner in shapes if (owner == side) == ground.startswith("own")]
-        names = ", ".join(map(self.scene.state.side_name, owners))
+        names = ", ".join(map(state.side_name, owners))
         zone = say("the zone of {s}", "la zone de {s}", s=names)
         territory = say("the territory of {s}", "le territoire de {s}", s=names)
-        return zone if is_zone else territory, shapely.union_all([shapes[owner] for owner in owners])
+        return TablePart(self, zone if is_zone else territory, union(shapes[owner] for owner in owners))
 
     @cached_property
     def quarters(self) -> dict[str, TablePart]:
@@ -108,18 +103,10 @@ class Locations:
         )
 
     def near_edge(self, models: Sequence[Miniature], inches: float, edges: Iterable[int] = EDGES) -> Verdict:
-        table = self.scene.state.table
-        return some(
-            is_near(
-                self.scene,
-                model,
-                gap - self.scene.base(model).extent(edge * math.pi / 2),
-                inches,
-                f"edge-{edge}",
-                _EDGE,
-            )
-            for edge in edges
-            for model in models
-            if (gap := (table.width - model.x, table.depth - model.y, model.x, model.y)[edge])
-            <= inches + self.reaches[model.id]
-        )
+        table, verdicts = self.scene.state.table, []
+        for edge, model in itertools.product(edges, models):
+            gap = (table.width - model.x, table.depth - model.y, model.x, model.y)[edge]
+            if gap <= inches + self.reaches[model.id]:
+                gap -= self.scene.base(model).extent(edge * math.pi / 2)
+                verdicts.append(is_near(self.scene, model, gap, inches, f"edge-{edge}", _EDGE))
+        return some(verdicts)

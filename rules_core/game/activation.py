@@ -24,11 +24,8 @@ def waiting(referee: Referee) -> list[Group]:
     scene, order = referee.scene, referee.rules.formations.order if referee.rules.formations else ()
 
     def rank(unit: Unit) -> int:
-        return (
-            len(order) + 1
-            if unit.detached
-            else next((i for i, roles in enumerate(order) if unit.role in roles), len(order))
-        )
+        role = next((i for i, roles in enumerate(order) if unit.role in roles), len(order))
+        return len(order) + 1 if unit.detached else role
 
     members: dict[str, list[Unit]] = defaultdict(list)
     for unit in scene.units.values():

@@ -11,7 +11,7 @@ from rules_core.game.referee import FAILED, PASSED, Referee
 from rules_core.paths.mover import STOOD_UP
 from rules_core.questions.areas import area
 from rules_core.questions.garrison import garrison
-from rules_core.questions.reserves import arrival_problems
+from rules_core.questions.reserves import Arrival
 from rules_core.scene import is_down
 from rules_core.state import STATUS_NAMES, Miniature
 from rules_core.text import Text, listed, say, titled
@@ -85,7 +85,7 @@ def answer_wreck(referee: Referee, prompt: Prompt, reply: Reply) -> None:
 
 
 def _check_arrival(referee: Referee, model: Miniature) -> None:
-    if problems := list(arrival_problems(referee.scene, model, referee.game.round)):
+    if problems := list(Arrival(referee.scene, model, referee.game.round).problems()):
         referee.notice(
             say("Check the arrival of {m}.", "Vérifiez l'arrivée de {m}.", m=model),
             reasons=tuple(problem.reason for problem in problems),
@@ -97,30 +97,19 @@ def _check_arrival(referee: Referee, model: Miniature) -> None:
 def ask_about_the_hurt(referee: Referee, side: str) -> None:
     """At the start of a side's turn: fire burns on or spreads, and those who are down may get up."""
     burning = [model for model in referee.scene.on_table if FLAMES in model.markers]
-    spreads = FIRE_SPREADS in referee.rules.areas
-    scorched = {
-        name
-        for model in burning
-        if spreads
-        for name in area(referee.table, referee.rules, FIRE_SPREADS, model.id).models
-    }
+    spreading = burning if FIRE_SPREADS in referee.rules.areas else []
+    scorched = {name for m in spreading for name in area(referee.table, referee.rules, FIRE_SPREADS, m.id).models}
     for model in referee.scene.deployed(side):
         if model in burning or model.id in scorched:
-            text = (
-                say("{m} is on fire", "{m} brûle", m=model)
-                if model in burning
-                else say("{m} touches a model on fire", "{m} touche une figurine en feu", m=model)
-            )
-            text = titled(text, say("take an Initiative test.", "faites un test d'Initiative."))
+            alight = say("{m} is on fire", "{m} brûle", m=model)
+            touched = say("{m} touches a model on fire", "{m} touche une figurine en feu", m=model)
+            test = say("take an Initiative test.", "faites un test d'Initiative.")
+            text = titled(alight if model in burning else touched, test)
             referee.ask("flames", text, [model], choices=(PASSED, FAILED))
         if is_down(model):
-            text = (
-                say("Does {m} stand up?", "{m} se relève-t-il ?", m=model)
-                if model.status == "knocked_down"
-                else say(
-                    "Does {m} come round, still knocked down?", "{m} revient-il à lui, toujours à terre ?", m=model
-                )
-            )
+            stands = say("Does {m} stand up?", "{m} se relève-t-il ?", m=model)
+            wakes = say("Does {m} come round, still knocked down?", "{m} revient-il à lui, toujours à terre ?", m=model)
+            text = stands if model.status == "knocked_down" else wakes
             referee.ask("recover", text, [model], choices=YES_OR_NO, blocking=False, subject=model.status)
 
 

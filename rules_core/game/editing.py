@@ -19,6 +19,7 @@ from rules_core.validation import checked
 BATTLE_SHOCKED = "battle-shocked"
 # The camera refines a still model's position by less than this, which is no reason to reopen a ruling.
 REFINEMENT_IN = 0.15
+_REPLACED_WHOLE = ("table", "sides", "units", "terrain", "objectives")
 
 
 def settings(referee: Referee, action: Settings) -> None:
@@ -44,22 +45,13 @@ def edit(referee: Referee, action: Edit) -> None:
                 "each model of an edit needs its id", "chaque figurine modifiée doit avoir son identifiant"
             )
         models[given["id"]] = _merged(models.get(given["id"]), given)
-    lists = {
-        key: value
-        for key in ("table", "sides", "units", "terrain", "objectives")
-        if (value := getattr(action, key)) is not None
-    }
-    referee.set(
-        table=checked(
-            TableState,
-            _without_dangling({**dict(old), **lists, "models": list(models.values())}, old),
-            say("the edit", "la modification"),
-        )
-    )
+    lists = {key: value for key, value in action if key in _REPLACED_WHOLE and value is not None}
+    parts = _without_dangling({**dict(old), **lists, "models": list(models.values())}, old)
+    referee.set(table=checked(TableState, parts, say("the edit", "la modification")))
 
-    now = {thing.id: (thing.x, thing.y, thing.z) for thing in referee.table.models + referee.table.objectives}
+    now = {thing.id: thing.xyz for thing in referee.table.models + referee.table.objectives}
     things = old.models + old.objectives
-    shifted = {t.id for t in things if t.id not in now or math.dist(now[t.id], (t.x, t.y, t.z)) > REFINEMENT_IN}
+    shifted = {t.id for t in things if t.id not in now or math.dist(now[t.id], t.xyz) > REFINEMENT_IN}
     end_rulings(referee, shifted)
     gone = {thing.id for thing in things} - now.keys()
     referee.withdraw(lambda prompt: prompt.raised_by is None and bool(gone & {prompt.subject, *prompt.models}))

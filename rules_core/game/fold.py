@@ -9,10 +9,11 @@ from rules_core.game.actions import Action, Undo, parse_action
 from rules_core.game.clocks import clock_after_undoing
 from rules_core.game.dispatch import carry_out
 from rules_core.game.game import Game
-from rules_core.game.record import Change, Document, Event, Patcher, differences, parse_event
+from rules_core.game.record import Change, Event, Patcher, differences, parse_event
 from rules_core.game.referee import Referee
 from rules_core.game.wording import Narrator
 from rules_core.rulebook.rule_set import RuleSet
+from rules_core.schema import Document
 from rules_core.state import TableState
 from rules_core.text import joined, say
 from rules_core.validation import checked

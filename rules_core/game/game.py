@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, computed_field
 
 from rules_core.answer import Choice, Shape
-from rules_core.game.record import Event
+from rules_core.game.record import Event, events_in_force
 from rules_core.rulebook.rule_set import RuleSet
 from rules_core.schema import Frozen
 from rules_core.state import Place, Side, TableState
@@ -162,13 +162,7 @@ class Game(Frozen):
     @property
     def undoable(self) -> int | None:
         """The number of the event that undo would take back. What the camera saw can't be."""
-        undone = set()
-        for event in reversed(self.events[1:]):
-            if event.undoes is not None:
-                undone.add(event.undoes)
-            elif event.number not in undone and event.by_players:
-                return event.number
-        return None
+        return next((event.number for event in events_in_force(self.events[1:]) if event.by_players), None)
 
     @property
     def scored_table(self) -> TableState:

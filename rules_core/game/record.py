@@ -6,16 +6,15 @@ rules core can rewrite an old score.
 
 import copy
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from rules_core.errors import RulesError
-from rules_core.schema import Entries, Frozen
+from rules_core.schema import Document, Entries, Frozen
 from rules_core.text import Text, say
 from rules_core.validation import checked
 
 VERSION = 2
-Document = dict[str, Any]
 
 
 class Change(Frozen):
@@ -51,6 +50,16 @@ class Event(Frozen):
 
     def change_to(self, *path: str) -> Change | None:
         return next((change for change in self.changes if change.path == path), None)
+
+
+def events_in_force(events: Sequence[Event]) -> Iterator[Event]:
+    """Newest first, without what was undone."""
+    undone = set()
+    for event in reversed(events):
+        if event.undoes is not None:
+            undone.add(event.undoes)
+        elif event.number not in undone:
+            yield event
 
 
 def parse_event(given: Event | Mapping[str, Any] | str | bytes) -> Event:

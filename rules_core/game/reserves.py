@@ -37,7 +37,6 @@ def ask_about_the_overdue(referee: Referee) -> None:
                 n=referee.game.round,
             )
             choices = _DESTROYED, choice("waits", "It may still arrive", "Elle peut encore arriver")
-
             referee.ask("overdue", text, late, choices=choices)
 
 

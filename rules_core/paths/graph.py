@@ -1,7 +1,6 @@
 """The points at which a cheapest route can bend."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -9,18 +8,8 @@ from numpy.typing import NDArray
 
 from rules_core.geometry import Array, Geometry, cross, norm, polygons_in
 from rules_core.paths.mover import rounded_up
-from rules_core.paths.search import NUDGE_IN, TEST_PENALTY_IN, GraphSearch, Indices, Nodes
+from rules_core.paths.search import NUDGE_IN, TEST_PENALTY_IN, GraphSearch, Nodes
 from rules_core.paths.search_space import SearchSpace, Storey
-
-
-class _Batch(NamedTuple):
-    """Nodes that were added together, with the first five fields of `Nodes`."""
-
-    xy: Array
-    before: Array
-    after: Array
-    storey: Indices
-    is_goal: NDArray[np.bool_]
 
 
 class VisibilityGraph:
@@ -30,10 +19,9 @@ class VisibilityGraph:
         self, space: SearchSpace, spacing: float, near: Geometry | None = None, *, whole_legs: bool = False
     ) -> None:
         self.space, self._near, self._whole_legs = space, near, whole_legs
-        self._batches: list[_Batch] = []
+        self._batches: list[Nodes] = []
         self._count = 0
         self._steps: list[tuple[int, int, float]] = []
-        self._ledges: list[int] = []
         self._append(np.array([space.start.xy]), space.index_of(space.start.level))
         for index, storey in enumerate(space.storeys):
             corners, before, after = _corners(storey.blocked)
@@ -56,12 +44,12 @@ class VisibilityGraph:
         return np.asarray(points[shapely.intersects_xy(region, points)])
 
     def _append(
-        self, points: Array, storey: int, sides: tuple[Array, Array] | None = None, *, goal: bool = False
+        self, xy: Array, storey: int, sides: tuple[Array, Array] | None = None, goal: bool = False, ledge: bool = False
     ) -> range:
-        before, after = sides or np.zeros((2, *points.shape))
-        self._batches.append(_Batch(points, before, after, np.full(len(points), storey), np.full(len(points), goal)))
-        self._count += len(points)
-        return range(self._count - len(points), self._count)
+        before, after = sides or np.zeros((2, *xy.shape))
+        self._batches.append(Nodes(xy, before, after, *(np.full(len(xy), each) for each in (storey, goal, ledge))))
+        self._count += len(xy)
+        return range(self._count - len(xy), self._count)
 
     def _wanted(self, points: Array, anywhere: bool = False) -> NDArray[np.bool_]:
         wanted = self.space.scope.least_via(points) <= self.space.scope.bound
@@ -87,8 +75,7 @@ class VisibilityGraph:
 
     def _add_steps(self, index: int, points: Array) -> None:
         ground, storeys = self.space.ground, self.space.storeys
-        here = self._append(points, index)
-        self._ledges += here
+        here = self._append(points, index, ledge=True)
         level = storeys[index].level
         for other, storey in enumerate(storeys):
             if other == index:
@@ -104,11 +91,8 @@ class VisibilityGraph:
                         self._steps.append((a, b, cost + (TEST_PENALTY_IN if cost and not ladder else 0)))
 
     def search(self) -> GraphSearch:
-        xy, before, after, storey, is_goal = map(np.concatenate, zip(*self._batches, strict=True))
-        steps = np.array(self._steps, dtype=float).reshape(-1, 3)
-        is_ledge = np.isin(np.arange(len(xy)), self._ledges)
-        nodes = Nodes(xy, before, after, storey, is_goal, steps[:, :2].astype(int), steps[:, 2], is_ledge)
-        return GraphSearch(self.space, nodes, whole_legs=self._whole_legs)
+        nodes = Nodes(*map(np.concatenate, zip(*self._batches, strict=True)))
+        return GraphSearch(self.space, nodes, np.reshape(self._steps, (-1, 3)), whole_legs=self._whole_legs)
 
 
 def sampled(lines: Geometry, spacing: float) -> Array:

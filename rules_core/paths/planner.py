@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -129,7 +129,7 @@ class RoutePlanner:
             upper_bound=upper_bound,
             airborne=self.gait.airborne,
             unknown_walls=ids_of(unmapped),
-            reason=_remarks(steps, upper_bound, unmapped, flight),
+            reason=joined(_remarks(steps, upper_bound, unmapped, flight), ""),
             shapes=(line("route", (spot.xy for spot in trail.spots)),),
         )
 
@@ -153,40 +153,25 @@ def _drops_paid_for(steps: list[Step], mover: Mover) -> float:
     return rounded_up(owed) if mover.whole_legs else owed
 
 
-def _remarks(steps: list[Step], upper_bound: bool, unmapped: list[Terrain], flight: Flight | None) -> Text:
+def _remarks(steps: list[Step], upper_bound: bool, unmapped: list[Terrain], flight: Flight | None) -> Iterator[Text]:
     """What a player should know of a route, as sentences that each start with a space."""
+    if flight and flight.penalty:
+        yield say(" It flies, which costs {r} of that.", " Il vole, ce qui en coûte {r}.", r=length(flight.penalty))
+    elif flight:
+        yield say(" It flies.", " Il vole.")
     kinds = {"climb": say("A climb", "Escalade"), "drop": say("A drop", "Saut en bas"), "jump": say("A jump", "Saut")}
-    parts = []
-    if flight:
-        cost = (
-            say(", which costs {r} of that", ", ce qui en coûte {r}", r=length(flight.penalty))
-            if flight.penalty
-            else ""
-        )
-        parts.append(say(" It flies{cost}.", " Il vole{cost}.", cost=cost))
     for step in steps:
-        test = say(", with an Initiative test", ", avec un test d'Initiative") if step.test else ""
-        fall = (
-            say(" (a fall is Strength {n})", " (chute : Force {n})", n=step.fall_strength) if step.fall_strength else ""
-        )
-        parts.append(
-            say(
-                " {kind} of {h}{test}{fall}.",
-                " {kind} de {h}{test}{fall}.",
-                kind=kinds[step.kind],
-                h=length(step.inches),
-                test=test,
-                fall=fall,
-            )
-        )
+        told = say(" {kind} of {h}", " {kind} de {h}", kind=kinds[step.kind], h=length(step.inches))
+        if step.test:
+            told += say(", with an Initiative test", ", avec un test d'Initiative")
+        if step.fall_strength:
+            told += say(" (a fall is Strength {n})", " (chute : Force {n})", n=step.fall_strength)
+        yield told + "."
     if upper_bound:
-        parts.append(say(" A shorter way may exist.", " Un chemin plus court peut exister."))
+        yield say(" A shorter way may exist.", " Un chemin plus court peut exister.")
     if unmapped:
-        parts.append(
-            say(
-                " The walls of {t} aren't drawn, so it may be longer.",
-                " Les murs de {t} ne sont pas tracés : ce peut être plus long.",
-                t=listed(unmapped),
-            )
+        yield say(
+            " The walls of {t} aren't drawn, so it may be longer.",
+            " Les murs de {t} ne sont pas tracés : ce peut être plus long.",
+            t=listed(unmapped),
         )
-    return joined(parts, "")

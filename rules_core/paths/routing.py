@@ -21,6 +21,8 @@ DETOURS_IN = (1.5, 5)
 SPARE_IN, FARTHEST_SPARE_IN = 0.5, 12
 MOST_CLUTTER = 15
 
+PointTest = Callable[[Array], NDArray[np.bool_]]
+
 
 @dataclass(frozen=True)
 class Target:
@@ -28,7 +30,7 @@ class Target:
 
     level: Level
     region: Geometry
-    accepts: Callable[[Array], NDArray[np.bool_]] | None = None
+    accepts: PointTest | None = None
 
 
 @dataclass(frozen=True)
@@ -90,13 +92,8 @@ def _search(graph: VisibilityGraph, goal: Goal, spacing: float) -> CostedPath | 
     for target in goal.targets:
         if target.level in storeys and not target.region.is_empty:
             index, storey = storeys[target.level]
-            points = np.vstack(
-                [
-                    sampled(target.region.boundary, spacing),
-                    _wedged(target.region, storey.blocked),
-                    graph.points_in(target.region, index),
-                ]
-            )
+            rim, wedged = sampled(target.region.boundary, spacing), _wedged(target.region, storey.blocked)
+            points = np.vstack([rim, wedged, graph.points_in(target.region, index)])
             graph.add(points[target.accepts(points)] if target.accepts else points, index, goal=True)
     search = graph.search()
     end = search.cheapest_goal()
@@ -119,14 +116,10 @@ def _polished(space: SearchSpace, goal: Goal, trail: CostedPath) -> CostedPath:
     if not (changes_level or space.difficult.region.dwithin(path, COARSE_IN)):
         return trail
     # Only where it bends, or crosses into difficult ground, is there anything to gain.
-    crossings = (
-        shapely.get_coordinates(path.intersection(space.difficult.region.boundary))
-        if len(space.difficult.edges)
-        else np.empty((0, 2))
-    )
-    near = shapely.multipoints(np.vstack([shapely.get_coordinates(path)[1:], crossings])).buffer(
-        0.7 * COARSE_IN, quad_segs=2
-    )
+    spots = shapely.get_coordinates(path)[1:]
+    if len(space.difficult.edges):
+        spots = np.vstack([spots, shapely.get_coordinates(path.intersection(space.difficult.region.boundary))])
+    near = shapely.multipoints(spots).buffer(0.7 * COARSE_IN, quad_segs=2)
     return _search(VisibilityGraph(space.within(trail.cost + 1e-6), FINE_IN, near), goal, FINE_IN) or trail
 
 

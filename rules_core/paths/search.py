@@ -1,6 +1,6 @@
 """A* over the points at which a route can bend. Nodes of about equal promise are expanded together, as arrays."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -19,11 +19,10 @@ NUDGE_IN = 1e-6
 BAND_IN, LARGEST_BATCH = 2.0, 48
 
 
-@dataclass(frozen=True)
-class Nodes:
-    """Node 0 is the start. At an obstacle's corner, `before` and `after` point along its sides, and elsewhere are 0.
+class Nodes(NamedTuple):
+    """Node 0 is the start, and a ledge is a node at the rim of a storey.
 
-    `steps` are the (from, to) pairs that change storey on the spot, and a ledge is a node at the rim of a storey.
+    At an obstacle's corner, `before` and `after` point along its sides. Elsewhere they are 0.
     """
 
     xy: Array
@@ -31,14 +30,14 @@ class Nodes:
     after: Array
     storey: Indices
     is_goal: NDArray[np.bool_]
-    steps: Indices
-    step_costs: Array
     is_ledge: NDArray[np.bool_]
 
 
 class GraphSearch:
-    def __init__(self, space: SearchSpace, nodes: Nodes, *, whole_legs: bool = False) -> None:
+    def __init__(self, space: SearchSpace, nodes: Nodes, steps: Array, *, whole_legs: bool = False) -> None:
+        """`steps` change storey on the spot. Each is a row of from, to and cost."""
         self.space, self.nodes, self._whole_legs = space, nodes, whole_legs
+        self._steps, self._step_costs = steps[:, :2].astype(int), steps[:, 2]
         self.cost, self.parent = np.full(len(nodes.xy), np.inf), np.full(len(nodes.xy), -1)
         self._to_go = np.where(nodes.is_goal, 0, space.scope.still_to_go(nodes.xy))
         # The most that each node is still worth reaching for, and the promise of those that wait to be expanded.
@@ -65,9 +64,9 @@ class GraphSearch:
                 self._walk(sources, storey)
                 if storey and self.space.ground.mover.rule.jump_gaps:
                     self._jump(sources[nodes.is_ledge[sources]], storey)
-            if len(nodes.steps):
-                taken = np.bincount(batch, minlength=len(self.cost))[nodes.steps[:, 0]] > 0
-                self._relax(nodes.steps[taken, 0], nodes.steps[taken, 1], nodes.step_costs[taken], None)
+            if len(self._steps):
+                taken = np.bincount(batch, minlength=len(self.cost))[self._steps[:, 0]] > 0
+                self._relax(self._steps[taken, 0], self._steps[taken, 1], self._step_costs[taken], None)
             best = self.cost[nodes.is_goal].min(initial=np.inf) - 1e-7
             self._queue[nodes.is_goal] = np.inf
             np.minimum(self._limit, best - self._to_go, out=self._limit)

@@ -1,18 +1,18 @@
 """Where a charge may end."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from rules_core.answer import EPSILON_IN, XY
-from rules_core.geometry import Array, Base, Gap, Geometry, bearing, gap_between, stepped
+from rules_core.geometry import Array, Base, Gap, Geometry, bearing, gap_between, stepped, union
 from rules_core.paths.ground import Level, Stance
 from rules_core.paths.mover import HAIR_IN, Mover
 from rules_core.paths.planner import RoutePlanner
-from rules_core.paths.routing import Goal, Target
+from rules_core.paths.routing import Goal, PointTest, Target
 from rules_core.questions.engagement import touching
 from rules_core.scene import are_enemies, are_friends
 from rules_core.state import Miniature
@@ -27,50 +27,31 @@ class Approach:
         # The base ends in its true shape, even where waypoints let it pivot on the way.
         self.mover = Mover(self.scene, planner.model, planner.gait)
         self.level = self.ground.level_at(self.scene.base(target), target.z)
-        friends = (
-            self.scene.near(target, self.scene.rules.engagement.contact) if self.scene.rules.charge.supporting else []
-        )
-        self.helpers = [
-            m
-            for m in friends
-            if m is not planner.model and are_friends(planner.model, m) and touching(self.scene, m, target) == "yes"
-        ]
+        scene, me = self.scene, planner.model
+        near = scene.near(target, scene.rules.engagement.contact) if scene.rules.charge.supporting else []
+        self.helpers = [m for m in near if m is not me and are_friends(me, m) and touching(scene, m, target) == "yes"]
 
     def gap_from(self, xy: XY) -> Gap:
         """To the target, with the charger's centre at a point."""
         return gap_between(Base.of(self.planner.model.moved_to(*xy)), self.scene.base(self.target))
 
     def goal(self) -> Goal:
-        base = self.scene.base(self.target)
-        reaches = dict(self._reaches())
-        farthest = max(
-            [
-                *reaches.values(),
-                self.scene.rules.terrain.barricade_engagement or 0,
-                *(2 * self.scene.base(m).outer_radius + 0.2 for m in self.helpers),
-            ]
-        )
+        scene, base, reaches = self.scene, self.scene.base(self.target), dict(self._reaches())
+        helpers, wider = [scene.base(m) for m in self.helpers], scene.rules.terrain.barricade_engagement or 0
+        barricades = [body(piece) for piece in scene.terrain if piece.kind == "barricade"]
+        farthest = max([*reaches.values(), wider, *(2 * helper.outer_radius + 0.2 for helper in helpers)])
         radius = base.outer_radius + self.mover.base.outer_radius + farthest
         targets, ideal = [], []
         for level, reach in reaches.items():
-            taken = self._taken(level, radius)
-            accepts = (
-                self._line_test(self._sight_blockers(level), crossing=False)
-                if self.scene.rules.engagement.visible
-                else None
-            )
-            regions = [
-                self.mover.meeting_base(base, reach),
-                *(self.mover.meeting_base(self.scene.base(m)) for m in self.helpers),
-            ]
-            targets.append(Target(level, shapely.union_all(regions).difference(taken), accepts))
+            taken, accepts = self._taken(level, radius), self._sight_test(level)
+            region = union([self.mover.meeting_base(base, reach), *map(self.mover.meeting_base, helpers)])
+            targets.append(Target(level, region.difference(taken), accepts))
             end = self._straight_end(reach)
             if not shapely.intersects_xy(taken, *end) and (accepts is None or accepts(np.array([end]))[0]):
                 ideal.append(Stance(end, level))
-            barricades = [body(piece) for piece in self.scene.terrain if piece.kind == "barricade"]
-            if barricades and (wider := self.scene.rules.terrain.barricade_engagement):
+            if barricades and wider:
                 region = self.mover.meeting_base(base, wider).difference(taken)
-                targets.append(Target(level, region, self._line_test(shapely.union_all(barricades), crossing=True)))
+                targets.append(Target(level, region, self._line_test(union(barricades), crossing=True)))
         return Goal(Stance(base.centre, self.level, -1), radius, targets, ideal)
 
     def _reaches(self) -> Iterator[tuple[Level, float]]:
@@ -111,19 +92,20 @@ class Approach:
             parts.append(self.mover.meeting(level.outline.boundary, -HAIR_IN))
         # A friend whom the base already overlaps, by our measure, must not shut it out of its own place.
         own_place = shapely.Point(me.xy).buffer(10 * HAIR_IN, quad_segs=1)
-        return shapely.union_all(parts).difference(own_place) if parts else shapely.Polygon()
+        return union(parts).difference(own_place)
 
-    def _sight_blockers(self, level: Level) -> Geometry:
+    def _sight_test(self, level: Level) -> PointTest | None:
+        if not self.scene.rules.engagement.visible:
+            return None
         eye = min(level.z + self.planner.model.height, self.target.z + self.target.height)
-        return shapely.union_all([barrier(piece, level.z) for piece in self.scene.terrain if piece.height >= eye])
+        blockers = union(barrier(piece, level.z) for piece in self.scene.terrain if piece.height >= eye)
+        return self._line_test(blockers, crossing=False)
 
-    def _line_test(self, shape: Geometry, *, crossing: bool) -> Callable[[Array], NDArray[np.bool_]]:
-        """A test of whether the lines from some points to the target's centre cross a shape, or don't."""
+    def _line_test(self, shape: Geometry, *, crossing: bool) -> PointTest:
+        """Whether the lines from some points to the target's centre cross a shape, or don't."""
 
         def test(points: Array) -> NDArray[np.bool_]:
-            ends = np.broadcast_to(self.target.xy, points.shape)
-            return np.asarray(
-                shapely.intersects(shape, shapely.linestrings(np.stack([points, ends], axis=1))) == crossing
-            )
+            lines = shapely.linestrings(np.stack([points, np.broadcast_to(self.target.xy, points.shape)], axis=1))
+            return np.asarray(shapely.intersects(shape, lines) == crossing)
 
         return test

@@ -37,18 +37,13 @@ def area(state: TableState, rules: RuleSet, name: str, model: str, other: str | 
     radius = max([rule.radius, *(wider for keyword, wider in rule.radius_with.items() if keyword in centre.keywords)])
 
     whole_squad = rule.squads == "whole" and scene.in_squad(centre)
-    verdicts: dict[str, Verdict] = {}
-    for candidate in (
-        scene.standing(centre.unit_id) if whole_squad else scene.near(centre, radius + rules.engagement.contact)
-    ):
-        if candidate is centre or candidate is party or not _is_affected(scene, rule, name, centre, candidate):
-            continue
-        if whole_squad:
-            verdicts[candidate.id] = "yes"
-        else:
-            verdicts[candidate.id] = (
-                scene.within(centre, candidate, radius) if radius else touching(scene, centre, candidate)
-            )
+
+    def reaches(m: Miniature) -> Verdict:
+        return "yes" if whole_squad else scene.within(centre, m, radius) if radius else touching(scene, centre, m)
+
+    near = scene.standing(centre.unit_id) if whole_squad else scene.near(centre, radius + rules.engagement.contact)
+    others = (m for m in near if m is not centre and m is not party)
+    verdicts = {m.id: reaches(m) for m in others if _is_affected(scene, rule, name, centre, m)}
     caught = scene.named(name for name, verdict in verdicts.items() if verdict != "no")
     caught.sort(key=lambda candidate: scene.inches(party or centre, candidate))
     if rule.nearest_only and caught:

@@ -40,10 +40,7 @@ def campaign_points(scene: Scene, winner: str) -> dict[str, int]:
         if device and some(scene.within(model, device, mission.control.within) for model in own) == "yes":
             total += rule.near_device
         if rule.each_destroyed or rule.each_intact:
-            total += (
-                rule.each_destroyed * destroyed
-                if side == scene.side_with_role("attacker")
-                else rule.each_intact * (of - destroyed)
-            )
+            attacks = side == scene.side_with_role("attacker")
+            total += rule.each_destroyed * destroyed if attacks else rule.each_intact * (of - destroyed)
         points[side] = total
     return points

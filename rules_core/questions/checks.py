@@ -39,7 +39,7 @@ def _armies(scene: Scene) -> Iterator[Problem]:
                 "{s} n'a aucune figurine sur la table.",
                 s=scene.state.side_name(side.id),
             )
-            yield Problem(check="deployment", ids=(side.id,), reason=reason)
+            yield fault("deployment", side, reason)
 
 
 def _deployment(scene: Scene) -> Iterator[Problem]:
@@ -97,7 +97,7 @@ def _reserves(scene: Scene, side: Side) -> Iterator[Problem]:
     held = [model for model in team if model.status == "reserve"]
 
     def problem(en: str, fr: str, **numbers: float) -> Problem:
-        return Problem(check="reserves", ids=(side.id,), reason=say(en, fr, s=name, **numbers))
+        return fault("reserves", side, say(en, fr, s=name, **numbers))
 
     if rule.half_in_reserve in ("everybody", side.role) and abs(2 * len(held) - len(team)) > 1:
         yield problem(

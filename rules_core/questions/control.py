@@ -135,17 +135,14 @@ def _holding(scene: Scene, rule: ControlRule, objective: Objective) -> Holding:
 
 def _settled(scene: Scene, rule: ControlRule, objective: Objective) -> Holding | None:
     """An objective that needs no measuring, being destroyed or carried."""
-    carriers = (m for m in scene.on_table if m.carrying == objective.id) if rule.carrier_holds else iter(())
+    carrier = next((m for m in scene.on_table if m.carrying == objective.id), None) if rule.carrier_holds else None
     if objective.destroyed:
         holder, reason = None, say("{o}: gone.", "{o} : disparu.", o=objective)
-    elif carrier := next(carriers, None):
-        holder, reason = (
-            carrier.side,
-            say("{o}: carried by {m}.", "{o} : porté par {m}.", o=objective, m=carrier),
-        )
+    elif carrier:
+        holder, reason = carrier.side, say("{o}: carried by {m}.", "{o} : porté par {m}.", o=objective, m=carrier)
     else:
         return None
-    claims: dict[str, Verdict] = {side: "yes" if side == holder else "no" for side in scene.sides}
+    claims = {side: verdict_of(side == holder) for side in scene.sides}
     return Holding(id=objective.id, holder=holder, claims=claims, weights={}, reason=reason)
 
 

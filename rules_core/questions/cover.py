@@ -1,6 +1,7 @@
 """Whether a target can be seen and shot at, and what cover it has."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -193,35 +194,28 @@ def _sight_text(shot: LineOfFire) -> Text:
     return say("{a} sees {b}, about {share} hidden.", "{a} voit {b}, masqué à {share} environ.", share=share, **names)
 
 
-def _cover_texts(shot: LineOfFire) -> list[Text]:
-    sources = [*shot.pieces, say("lying down", "sa position à terre")] if shot.lies_low else shot.pieces
-    worth = f" ({shot.save}+)" if shot.save < NO_SAVE else ""
-    parts = [say("Cover from {t}{worth}.", "Couvert de {t}{worth}.", t=listed(sources), worth=worth)] if sources else []
-    if shot.verdict == "too_close":
-        parts.append(
-            say("More cover is too close to call.", "Un couvert de plus est trop juste pour trancher.")
-            if sources
-            else say("Cover is too close to call.", "Le couvert est trop juste pour trancher.")
-        )
-    return parts or [say("No cover.", "Aucun couvert.")]
+def _cover_texts(shot: LineOfFire) -> Iterator[Text]:
+    if shot.covered:
+        sources = [*shot.pieces, say("lying down", "sa position à terre")] if shot.lies_low else shot.pieces
+        worth = f" ({shot.save}+)" if shot.save < NO_SAVE else ""
+        yield say("Cover from {t}{worth}.", "Couvert de {t}{worth}.", t=listed(sources), worth=worth)
+        if shot.verdict == "too_close":
+            yield say("More cover is too close to call.", "Un couvert de plus est trop juste pour trancher.")
+    elif shot.verdict == "too_close":
+        yield say("Cover is too close to call.", "Le couvert est trop juste pour trancher.")
+    else:
+        yield say("No cover.", "Aucun couvert.")
 
 
-def _remarks(shot: LineOfFire) -> list[Text]:
-    gives = shot.rules.terrain.sight.plunging.gives
-    remarks = [
-        (shot.hiding, say("It is hiding, and can't be shot at.", "Caché, il ne peut pas être visé.")),
-        (
-            shot.concealed == "yes",
-            say("Concealed, it is no valid target.", "Dissimulé, il n'est pas une cible éligible."),
-        ),
-        (
-            shot.concealed == "too_close",
-            say("In cover it would be no valid target.", "À couvert, il ne serait pas une cible éligible."),
-        ),
-        (shot.plunging, say("Plunging fire: {gives}.", "Tir plongeant : {gives}.", gives=gives)),
-        (
-            shot.view.estimate,
-            say("Sight is an estimate: check it from the model.", "La vue est estimée : vérifiez depuis la figurine."),
-        ),
-    ]
-    return [remark for applies, remark in remarks if applies]
+def _remarks(shot: LineOfFire) -> Iterator[Text]:
+    if shot.hiding:
+        yield say("It is hiding, and can't be shot at.", "Caché, il ne peut pas être visé.")
+    if shot.concealed == "yes":
+        yield say("Concealed, it is no valid target.", "Dissimulé, il n'est pas une cible éligible.")
+    elif shot.concealed == "too_close":
+        yield say("In cover it would be no valid target.", "À couvert, il ne serait pas une cible éligible.")
+    if shot.plunging:
+        gives = shot.rules.terrain.sight.plunging.gives
+        yield say("Plunging fire: {gives}.", "Tir plongeant : {gives}.", gives=gives)
+    if shot.view.estimate:
+        yield say("Sight is an estimate: check it from the model.", "La vue est estimée : vérifiez depuis la figurine.")

@@ -9,7 +9,7 @@ import shapely
 
 from rules_core.geometry import Geometry, bearing, drawn, line, norm, overhang, polygon, segments, stepped
 from rules_core.landmarks import terrain_of
-from rules_core.questions.problems import CheckName, Problem, excess, misplaced, too_near
+from rules_core.questions.problems import CheckName, Problem, excess, fault, misplaced, too_near
 from rules_core.scene import Scene, margin_of
 from rules_core.setting_up import default_sides, zone_of
 from rules_core.state import Objective
@@ -61,8 +61,7 @@ def _building(scene: Scene, objective: Objective, building: Terrain | None) -> I
     if (sides := scene.rules.mission.objectives.building_sides) is None:
         return
     if building is None:
-        reason = say("{o} must be a building.", "{o} doit être un bâtiment.", o=objective)
-        yield Problem(check="objectives", ids=(objective.id,), reason=reason)
+        yield fault("objectives", objective, say("{o} must be a building.", "{o} doit être un bâtiment.", o=objective))
         return
     footprint = scene.footprint(building)
     short, long = sorted(norm(np.diff(shapely.get_coordinates(footprint.oriented_envelope)[:3], axis=0)).tolist())

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from rules_core.answer import Answer, Ruled, Shape, Verdict, at_most, some, sure_and_doubtful
-from rules_core.geometry import drawn, farthest_gap, line
+from rules_core.geometry import drawn, farthest_gap, line, union
 from rules_core.landmarks import things_called
 from rules_core.regions import models_needed, unit_counts
 from rules_core.rulebook.mission import Counts
@@ -149,7 +149,7 @@ def _tape(scene: Scene, a: Thing, b: Thing) -> Shape:
 def _range_of(scene: Scene, targets: Sequence[Thing], limit: float) -> tuple[Shape, ...]:
     if len(targets) == 1 and not isinstance(targets[0], Landmark):
         return scene.base(targets[0]).drawn("area", limit)
-    region = shapely.union_all([scene.base(target).grown(limit) for target in targets])
+    region = union(scene.base(target).grown(limit) for target in targets)
     return drawn("area", region.intersection(scene.table_top).simplify(0.005))
 
 

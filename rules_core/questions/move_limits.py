@@ -4,17 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import shapely
 
-from rules_core.answer import Verdict, at_most, some
+from rules_core.answer import Verdict, at_most, opposite, some
 from rules_core.landmarks import objective_as_measured
-from rules_core.questions.allowance import VERBS, Mode
+from rules_core.questions.allowance import Mode
 from rules_core.questions.engagement import foes_of, is_engaged, touching
 from rules_core.questions.measure import closest_pair
-from rules_core.questions.problems import Problem, fault, fault_if
+from rules_core.questions.problems import Problem, fault_if
 from rules_core.questions.reserves import enemies_too_near
 from rules_core.scene import Scene, margin_of
 from rules_core.state import Miniature, Thing
 from rules_core.text import Text, say
 from rules_core.walls import tall_barrier
+
+# Whether each rule is broken, and its wording.
+Breaches = Iterator[tuple[Verdict, Text]]
 
 
 def unit_is_engaged(scene: Scene, model: Miniature, *, apart_from: Sequence[Miniature] = ()) -> Verdict:
@@ -35,67 +38,60 @@ def charge_forgone(scene: Scene, model: Miniature) -> Text | None:
 
 def move_problems(scene: Scene, model: Miniature, mode: Mode, end: tuple[float, float, float]) -> Iterator[Problem]:
     """What is wrong with a move to `end`, from the table as it was before."""
-    moved, rule = model.moved_to(*end), scene.rules.movement
+    moved = model.moved_to(*end)
     after = scene.supposing(moved)
-    for piece in scene.terrain_touching(spot := shapely.Point(moved.xy)):
+    for broken, reason in _rules_of_a_move(scene, after, model, moved, mode):
+        yield from fault_if(broken, "move", model, reason)
+    if mode == "scout":
+        yield from enemies_too_near(after, moved, scene.rules.movement.scouts_clear, "move")
+
+
+def _rules_of_a_move(before: Scene, after: Scene, model: Miniature, moved: Miniature, mode: Mode) -> Breaches:
+    for piece in before.terrain_touching(spot := shapely.Point(moved.xy)):
         if (solid := tall_barrier(piece, moved.z)) is not None and solid.intersects(spot):
-            yield fault(
-                "move",
-                model,
-                say("{m} can't end inside {t}.", "{m} ne peut pas finir dans {t}.", m=model, t=piece),
-            )
+            yield "yes", say("{m} can't end inside {t}.", "{m} ne peut pas finir dans {t}.", m=model, t=piece)
     if mode in ("pile-in", "consolidate"):
-        yield from _closing_in(scene, after, model, moved, mode)
-    elif mode == "scout":
-        yield from enemies_too_near(after, moved, rule.scouts_clear, "move")
+        yield from _closing_in(before, after, model, moved, mode)
     elif mode == "charge":
-        if forgone := charge_forgone(scene, model):
-            yield fault("move", model, forgone)
-    elif rule.fall_back:
-        names = {"m": model, "what": VERBS[mode]}
-        engaged = unit_is_engaged(scene, model)
-        if mode == "fall-back" and engaged == "no":
-            yield fault(
-                "move",
-                model,
-                say("{m} is not engaged, so it can't {what}.", "{m} n'est pas engagé, et ne peut pas {what}.", **names),
-            )
-        elif mode != "fall-back":
+        if forgone := charge_forgone(before, model):
+            yield "yes", forgone
+    elif mode != "scout" and before.rules.movement.fall_back:
+        engaged = unit_is_engaged(before, model)
+        if mode != "fall-back":
             reason = say(
                 "{m} is engaged, so it can only fall back.",
                 "{m} est engagé, et ne peut que battre en retraite.",
                 m=model,
             )
-            yield from fault_if(engaged, "move", model, reason)
-        reason = say("{m} may not end engaged.", "{m} ne peut pas finir engagé.", m=model)
-        yield from fault_if(is_engaged(after, moved), "move", model, reason)
+            yield engaged, reason
+        elif engaged == "no":
+            reason = say(
+                "{m} is not engaged, so it can't fall back.",
+                "{m} n'est pas engagé, et ne peut pas battre en retraite.",
+                m=model,
+            )
+            yield "yes", reason
+        yield is_engaged(after, moved), say("{m} may not end engaged.", "{m} ne peut pas finir engagé.", m=model)
 
 
-def _closing_in(before: Scene, after: Scene, model: Miniature, moved: Miniature, mode: Mode) -> Iterator[Problem]:
+def _closing_in(before: Scene, after: Scene, model: Miniature, moved: Miniature, mode: Mode) -> Breaches:
     rule = before.rules.fight_moves
     near = before.enemies_near(model, before.rules.engagement.contact) if rule.contact_holds else []
     reason = say("{m} is in base contact, and stays where it is.", "{m} est au contact, et reste à sa place.", m=model)
-    yield from fault_if(some(touching(before, model, enemy) for enemy in near), "move", model, reason)
+    yield some(touching(before, model, enemy) for enemy in near), reason
     if rule.towards == "anywhere":
         return
     if not (goals := _goals(before, model, mode)):
-        yield fault("move", model, say("{m} has nothing to close in on.", "{m} n'a rien dont se rapprocher.", m=model))
+        yield "yes", say("{m} has nothing to close in on.", "{m} n'a rien dont se rapprocher.", m=model)
         return
-    verdicts = []
+    closer = []
     for goal in goals:
-        was, now = (
-            before.inches(*closest_pair(before, [model], goal)),
-            after.inches(*closest_pair(after, [moved], goal)),
-        )
-        verdicts.append(at_most(now, was, margin_of(model) if now else 0))
-    if (closer := some(verdicts)) != "yes":
-        nearest = closest_pair(before, [model], [thing for goal in goals for thing in goal])[1]
-        yield fault(
-            "move",
-            model,
-            say("{m} must end closer to {e}.", "{m} doit finir plus près de {e}.", m=model, e=nearest),
-            closer,
-        )
+        was = before.inches(*closest_pair(before, [model], goal))
+        now = after.inches(*closest_pair(after, [moved], goal))
+        closer.append(at_most(now, was, margin_of(model) if now else 0))
+    nearest = closest_pair(before, [model], [thing for goal in goals for thing in goal])[1]
+    reason = say("{m} must end closer to {e}.", "{m} doit finir plus près de {e}.", m=model, e=nearest)
+    yield opposite(some(closer)), reason
 
 
 def _goals(scene: Scene, model: Miniature, mode: Mode) -> list[Sequence[Thing]]:

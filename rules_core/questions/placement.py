@@ -70,7 +70,7 @@ def placement_problems(scene: Scene, model: Miniature) -> Iterator[Problem]:
             for floor in piece.floors
             if model.z >= STOREY_IN and abs(floor.height - model.z) < STOREY_IN / 2
         ]
-        if floors and gap_to(floor := shapely.union_all(floors), base) < 0:
+        if floors and gap_to(floor := union(floors), base) < 0:
             rule = scene.rules.terrain
             if rule.upstairs and not model.has_any(rule.upstairs):
                 yield forbidden(say("{m} may not stand upstairs.", "{m} ne peut pas se tenir à l'étage.", m=model))

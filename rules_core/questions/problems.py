@@ -6,7 +6,7 @@ from typing import Literal
 from rules_core.answer import Ruled, Shape, Verdict, at_most, every, opposite, shapes_of
 from rules_core.scene import Scene, margin_of
 from rules_core.schema import Frozen
-from rules_core.state import Miniature, Objective, Thing
+from rules_core.state import Miniature, Objective, Side, Thing
 from rules_core.terrain import Terrain
 from rules_core.text import TOO_CLOSE_TO_CALL, Text, joined, length, measured, say, titled
 
@@ -63,11 +63,11 @@ def too_near(a: Thing | Terrain, limit: float, b: Thing | Terrain) -> Text:
     return say("{a} is inside {r} of {b}", "{a} empiète sur les {r} autour de {b}", a=a, b=b, r=length(limit))
 
 
-def fault(check: CheckName, model: Miniature, reason: Text, verdict: Verdict = "no") -> Problem:
+def fault(check: CheckName, thing: Thing | Terrain | Side, reason: Text, verdict: Verdict = "no") -> Problem:
     """A problem that is no matter of length."""
     if verdict == "too_close":
         reason = titled(TOO_CLOSE_TO_CALL, reason)
-    return Problem(check=check, ids=(model.id,), reason=reason, verdict=verdict)
+    return Problem(check=check, ids=(thing.id,), reason=reason, verdict=verdict)
 
 
 def fault_if(broken: Verdict, check: CheckName, model: Miniature, reason: Text) -> Iterator[Problem]:

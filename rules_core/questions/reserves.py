@@ -30,7 +30,7 @@ class Landing(Ruled):
     places: dict[str, XY] = Field(default_factory=dict)
 
 
-class _Arrival:
+class Arrival:
     """What the rules ask of one model that arrives in some round, if that is known."""
 
     def __init__(self, scene: Scene, model: Miniature, round_number: int | None, from_edge: bool = False) -> None:
@@ -64,7 +64,7 @@ class _Arrival:
             names = own | (names - self._edges_of(self.enemy_zone)) if flanks else own or names
         move = self.scene.rules.movement.move if self.model.move is None else self.model.move
         depth = move if ingress.within is None else ingress.within
-        return shapely.union_all([every[name].buffer(depth, cap_style="square") for name in sorted(names)])
+        return union(every[name].buffer(depth, cap_style="square") for name in sorted(names))
 
     def _edges_of(self, zone: Geometry) -> set[str]:
         """Those along which a zone runs the farthest."""
@@ -117,7 +117,7 @@ def arrival(
     With `from_edge` it comes on by a table edge, whatever other way it might have.
     """
     scene = Scene(state, rules)
-    arriving = _Arrival(scene, scene.model(model, anywhere=True), round, from_edge)
+    arriving = Arrival(scene, scene.model(model, anywhere=True), round, from_edge)
     all_clear = say("{m} may arrive there.", "{m} peut arriver là.", m=arriving.model)
     if arriving.trusted and any(arriving.edge_problems()):
         all_clear = say(
@@ -126,10 +126,6 @@ def arrival(
             m=arriving.model,
         )
     return report(arriving.problems(), all_clear)
-
-
-def arrival_problems(scene: Scene, model: Miniature, round_number: int | None) -> Iterator[Problem]:
-    return _Arrival(scene, model, round_number).problems()
 
 
 def landing(
@@ -148,7 +144,7 @@ def landing(
     scene = Scene(state, rules)
     models = survivors(scene.party(unit)) or scene.party(unit)
     # A unit drops in only if all of it can.
-    arriving = max((_Arrival(scene, model, round, from_edge) for model in models), key=lambda each: bool(each.ingress))
+    arriving = max((Arrival(scene, model, round, from_edge) for model in models), key=lambda each: bool(each.ingress))
     model, rule, ingress = arriving.model, arriving.rule, arriving.ingress
     if early := next(arriving.too_early(rule.first_round), None):
         return Landing(verdict="no", share=0, reason=early.reason)

@@ -1,7 +1,6 @@
 """Who would win if the game ended now."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 from rules_core.answer import TOO_CLOSE, Answer, Doubt, distinct, doubts_of
 from rules_core.questions.campaign import campaign_points, destroyed_objectives, device_of
@@ -28,31 +27,21 @@ class Result(Answer):
     campaign_points: dict[str, int] | None = None
 
 
-@dataclass(frozen=True)
-class _Outcome:
-    winner: str
-    scores: dict[str, float]
-    why: Text
-    doubts: tuple[Doubt, ...] = ()
-
-
 def result(state: TableState, rules: RuleSet) -> Result:
     """Who wins the mission on the table as it stands, and the campaign points that go with it."""
     scene = Scene(state, rules)
-    main = _VICTORIES[rules.mission.victory.by](scene)
-    reason = outcome_sentence(scene, main.winner, main.why)
-    found = Result(winner=main.winner, scores=main.scores, reason=reason, doubts=main.doubts)
+    found = _VICTORIES[rules.mission.victory.by](scene)
     if rule := rules.mission.points_victory:
         tallies, doubts = victory_point_tallies(scene, rule)
         second = _by_lead(scene, tallies, _VICTORY_POINTS, doubts, rule.lead)
         found = found.but(
             points_winner=second.winner,
             victory_points=second.scores,
-            reason=joined([reason, outcome_sentence(scene, second.winner, second.why)]),
-            doubts=doubts_of([main, second]),
+            reason=joined([found.reason, second.reason]),
+            doubts=doubts_of([found, second]),
         )
     if rules.mission.campaign:
-        points = campaign_points(scene, main.winner)
+        points = campaign_points(scene, found.winner)
         found = found.but(campaign_points=points, doubts=distinct([*found.doubts, *scene.take_doubts()]))
     return found
 
@@ -67,9 +56,13 @@ def outcome_sentence(scene: Scene, winner: str, why: Text) -> Text:
     return bracketed(outcome_text(scene.state, winner), why) + "."
 
 
+def _won(scene: Scene, winner: str, scores: dict[str, float], why: Text) -> Result:
+    return Result(winner=winner, scores=scores, reason=outcome_sentence(scene, winner, why))
+
+
 def _by_lead(
     scene: Scene, tallies: Mapping[str, Tally], measure: Text, doubts: tuple[Doubt, ...] = (), lead: float | None = None
-) -> _Outcome:
+) -> Result:
     lead = lead or scene.rules.mission.victory.lead
     winner = sure_leader(leads(tallies, lead)) or DRAW
     totals = joined((joined([scene.state.side_name(side), tally.text]) for side, tally in tallies.items()), ", ")
@@ -77,10 +70,10 @@ def _by_lead(
     if lead > 1:
         why += say("; a lead of {n} wins", " ; il faut {n} d'avance", n=lead)
     scores = {side: tally.least for side, tally in tallies.items()}
-    return _Outcome(winner, scores, why, doubts if winner == TOO_CLOSE else ())
+    return _won(scene, winner, scores, why).but(doubts=doubts if winner == TOO_CLOSE else ())
 
 
-def _objectives(scene: Scene, only: str | None = None, measure: Text = OBJECTIVES_HELD) -> _Outcome:
+def _objectives(scene: Scene, only: str | None = None, measure: Text = OBJECTIVES_HELD) -> Result:
     found = [holding for holding in holdings(scene) if only in (None, holding.id)]
     tallies = {side: Tally() for side in scene.sides}
     for holding in found:
@@ -89,7 +82,7 @@ def _objectives(scene: Scene, only: str | None = None, measure: Text = OBJECTIVE
     return _by_lead(scene, tallies, measure, doubts_of(found))
 
 
-def _points(scene: Scene) -> _Outcome:
+def _points(scene: Scene) -> Result:
     """By the sides' scores. A state that has none is judged by the objectives held."""
     scored = {side.id: side.victory_points for side in scene.state.sides if side.victory_points is not None}
     if not scored:
@@ -98,18 +91,17 @@ def _points(scene: Scene) -> _Outcome:
     return _by_lead(scene, tallies, _VICTORY_POINTS)
 
 
-def _losses(scene: Scene) -> _Outcome:
+def _losses(scene: Scene) -> Result:
     tallies = {side: Tally() for side in scene.sides}
     for model in scene.state.models:
         if model.status == "dead":
             share = (scene.units[model.unit_id].points or 0) / len(scene.members[model.unit_id])
             for side in set(scene.sides) - {model.side} if model.side else ():
                 tallies[side].add(share if model.points is None else model.points)
-    measure = say("enemy points removed", "points adverses retirés")
-    return _by_lead(scene, tallies, measure)
+    return _by_lead(scene, tallies, say("enemy points removed", "points adverses retirés"))
 
 
-def _carriers(scene: Scene) -> _Outcome:
+def _carriers(scene: Scene) -> Result:
     tallies = {side: Tally() for side in scene.sides}
     for model in scene.on_table:
         if model.carrying and model.side:
@@ -117,15 +109,14 @@ def _carriers(scene: Scene) -> _Outcome:
     return _by_lead(scene, tallies, say("carriers", "porteurs"))
 
 
-def _device(scene: Scene) -> _Outcome:
+def _device(scene: Scene) -> Result:
     if device := device_of(scene.state):
         return _objectives(scene, device.id, say("alone at the device", "seul près du dispositif"))
-    return _Outcome(
-        DRAW, dict.fromkeys(scene.sides, 0), say("the device was not found", "le dispositif reste introuvable")
-    )
+    why = say("the device was not found", "le dispositif reste introuvable")
+    return _won(scene, DRAW, dict.fromkeys(scene.sides, 0), why)
 
 
-def _survival(scene: Scene) -> _Outcome:
+def _survival(scene: Scene) -> Result:
     rule = scene.rules.mission.victory
     defender, attacker = scene.side_with_role("defender"), scene.side_with_role("attacker")
     left = {side: len(scene.deployed(side)) for side in (defender, attacker)}
@@ -139,19 +130,19 @@ def _survival(scene: Scene) -> _Outcome:
         say("{s} {n} of {of}", "{s} {n} sur {of}", s=scene.state.side_name(s), n=left[s], of=whole[s]) for s in left
     ]
     why = say("models on the table: {counts}", "figurines sur la table : {counts}", counts=joined(counts, ", "))
-    return _Outcome(winner, dict(left), why)
+    return _won(scene, winner, dict(left), why)
 
 
-def _destruction(scene: Scene) -> _Outcome:
+def _destruction(scene: Scene) -> Result:
     """All destroyed is the attacker's win, and all but one a draw."""
     defender, attacker = scene.side_with_role("defender"), scene.side_with_role("attacker")
     destroyed, total = destroyed_objectives(scene)
     winner = defender if not destroyed else {total: attacker, total - 1: DRAW}.get(destroyed, defender)
     why = say("{n} of {of} destroyed", "{n} détruits sur {of}", n=destroyed, of=total)
-    return _Outcome(winner, {attacker: destroyed, defender: total - destroyed}, why)
+    return _won(scene, winner, {attacker: destroyed, defender: total - destroyed}, why)
 
 
-_VICTORIES: dict[str, Callable[[Scene], _Outcome]] = {
+_VICTORIES: dict[str, Callable[[Scene], Result]] = {
     "objectives": _objectives,
     "points": _points,
     "losses": _losses,

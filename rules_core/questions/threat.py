@@ -2,10 +2,8 @@
 
 import math
 
-import shapely
-
 from rules_core.answer import Answer, Shape
-from rules_core.geometry import Geometry, drawn
+from rules_core.geometry import Geometry, drawn, union
 from rules_core.paths.ground import Ground, Level
 from rules_core.paths.mover import Mover
 from rules_core.paths.reach import ROUGH_IN, reachable
@@ -45,7 +43,7 @@ def threat(state: TableState, rules: RuleSet, model: str, mode: Mode = "move", i
     # Where the target must itself be within the roll, or within 12, engagement range adds nothing at full stretch.
     reach = rules.engagement.across if rules.charge.ends_within is None else rules.charge.ends_within
     beyond = reach if mode == "charge" else 0
-    centres = shapely.union_all([region for _, region in regions]).simplify(ROUGH_IN)
+    centres = union(region for _, region in regions).simplify(ROUGH_IN)
     covered = mover.covering(centres, beyond) if regions else mover.base.grown(beyond)
     limit = min(rules.charge.declare_within or math.inf, budget if rules.charge.target_within_roll else math.inf)
     if mode == "charge" and math.isfinite(limit):

@@ -51,11 +51,8 @@ def boarding_problems(
     """Range is asked only of the models in `walks`, each of which may first move that far."""
     rule = _rule(scene.rules)
     if not is_transport(carrier) or carrier in models or not are_friends(carrier, models[0]):
-        yield fault(
-            "transport",
-            carrier,
-            say("{t} is not a transport for this unit.", "{t} n'est pas un transport pour cette unité.", t=carrier),
-        )
+        reason = say("{t} is not a transport for this unit.", "{t} n'est pas un transport pour cette unité.", t=carrier)
+        yield fault("transport", carrier, reason)
         return
     needed, left = sum(model.seats for model in models), _seats_left(scene, carrier)
     if left is not None and needed > left:

@@ -3,6 +3,7 @@
 import shapely
 
 from rules_core.answer import Doubt, Verdict, distinct, verdict_of
+from rules_core.geometry import union
 from rules_core.landmarks import table_centre
 from rules_core.questions.control import region_holdings, unit_worth
 from rules_core.regions import grid, inside, unit_counts
@@ -39,7 +40,7 @@ def victory_point_tallies(scene: Scene, rule: PointsVictory) -> tuple[dict[str, 
 def _earns_bonus(scene: Scene, rule: PointsVictory, unit: str, enemies: list[Side]) -> Verdict:
     models = scene.standing(unit)
     if rule.bonus == "enemy-zone" and any(side.zones for side in enemies):
-        zone = shapely.union_all([zone_of(side) for side in enemies])
+        zone = union(zone_of(side) for side in enemies)
         name = f"zone {'+'.join(side.id for side in enemies)}"
         return unit_counts([inside(scene, model, zone, name, "wholly") for model in models], "wholly")
     if rule.bonus == "centre":

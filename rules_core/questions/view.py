@@ -52,10 +52,10 @@ def view(
     region = scene.table_top - unseen
 
     def within(reach: float) -> Geometry:
-        return shapely.union_all([scene.base(model).grown(reach) for model in lookers])
+        return union(scene.base(model).grown(reach) for model in lookers)
 
     if (rule := rules.terrain.sight.concealment) and (pieces := concealing(scene, mark)):
-        region -= shapely.union_all([scene.footprint(piece) for piece in pieces]) - within(rule.beyond)
+        region -= union(scene.footprint(piece) for piece in pieces) - within(rule.beyond)
     if inches is not None:
         region &= within(checked_inches(inches))
     share = region.area / scene.table_top.area
@@ -107,5 +107,5 @@ def _shadow(occluder: Occluder, eye: XY, eye_z: float, mark_z: float, is_open: b
     else:
         faces = segments(plan.boundary if plan.area else plan) - eye
     strokes = shapely.convex_hull(shapely.linestrings(np.concatenate([faces * near, faces * far], axis=1) + eye))
-    shadow = shapely.union_all([stroke for stroke in strokes if stroke.area])
+    shadow = union(stroke for stroke in strokes if stroke.area)
     return shadow.difference(plan) if is_open and not shadow.is_empty else shadow

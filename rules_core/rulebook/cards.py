@@ -11,7 +11,7 @@ from rules_core.text import Text, say
 from rules_core.validation import unknown
 
 Standing = Literal["own-home", "enemy-home", "central", "expansion"]
-Ground = Literal["own-zone", "enemy-zone", "own-territory", "enemy-territory", "no-mans-land"]
+PartName = Literal["own-zone", "enemy-zone", "own-territory", "enemy-territory", "no-mans-land"]
 Countable = Literal[
     "objectives", "units", "quarters", "flanks", "models", "units-destroyed", "models-destroyed", "claim"
 ]  # fmt: skip
@@ -44,8 +44,8 @@ class Counted(Frozen):
     but_not: Annotated[tuple[Standing, ...], Entries(4)] = ()
     newly: Flag = False
     picked: Flag = False
-    inside: Ground | None = None
-    outside: Ground | None = None
+    inside: PartName | None = None
+    outside: PartName | None = None
     wholly: Flag = False
     near_centre: Inches | None = None
     clear_of_centre: Inches | None = None

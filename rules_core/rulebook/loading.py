@@ -12,12 +12,11 @@ from typing import Any
 from rules_core.errors import RulesError
 from rules_core.rulebook.mission import Mission
 from rules_core.rulebook.rule_set import VERSION, RuleSet
-from rules_core.schema import Frozen
+from rules_core.schema import Document, Frozen
 from rules_core.text import Text, say, thousands, titled
 from rules_core.validation import checked, unknown
 
 Reader = Callable[[str], str]
-Document = dict[str, Any]
 
 BOOKS = (
     "kill-team-thor", "tournament", "tactical-warfare", "crusade", "formations", "40k-10e", "40k-11e", "kill-team-2024",

@@ -7,7 +7,7 @@ from pydantic import Field
 from rules_core.rulebook.mission import Ingress
 from rules_core.schema import Count, Flag, Frozen, Inches, Word, between
 
-Reach = Annotated[Inches, Field(le=200)]
+RuleRange = Annotated[Inches, Field(le=200)]
 
 
 class Flight(Frozen):
@@ -15,7 +15,7 @@ class Flight(Frozen):
 
     keywords: tuple[Word, ...] = ("fly",)
     heights: Literal["measured", "ignored"] = "measured"
-    penalty: Reach = 0
+    penalty: RuleRange = 0
 
 
 class FightMoves(Frozen):
@@ -25,8 +25,8 @@ class FightMoves(Frozen):
     """
 
     phase: Word = "fight"
-    pile_in: Reach | None = None
-    consolidate: Reach | None = None
+    pile_in: RuleRange | None = None
+    consolidate: RuleRange | None = None
     towards: Literal["anywhere", "nearest-model", "nearest-unit"] = "anywhere"
     contact_holds: Flag = False
     seeks_within: Inches | None = None
@@ -41,12 +41,12 @@ class Movement(Frozen):
     `scouts_clear` of enemies.
     """
 
-    move: Reach = 6
-    sprint: Reach = 6
+    move: RuleRange = 6
+    sprint: RuleRange = 6
     sprint_adds_to_move: Flag = False
     fleet: tuple[Word, ...] = ()
-    fleet_bonus: Reach = 3
-    crawl: Reach | None = None
+    fleet_bonus: RuleRange = 3
+    crawl: RuleRange | None = None
     difficult: Annotated[float, between(1, 10)] = 1
     ignores_difficult: tuple[Word, ...] = ()
     free_under: Inches = 1
@@ -70,10 +70,10 @@ class Movement(Frozen):
 class Engagement(Frozen):
     """`across` 0 is base contact. Without `up`, the range is measured in a straight line."""
 
-    across: Reach = 0
+    across: RuleRange = 0
     up: Inches | None = None
     visible: Flag = False
-    contact: Reach = 0.02
+    contact: RuleRange = 0.02
 
 
 class ChargeRule(Frozen):
@@ -83,10 +83,10 @@ class ChargeRule(Frozen):
     """
 
     dice: Annotated[int, between(0, 6)] = 2
-    bonus: Reach = 0
+    bonus: RuleRange = 0
     declare_within: Inches | None = None
     target_within_roll: Flag = False
-    ends_within: Reach | None = None
+    ends_within: RuleRange | None = None
     barred_by: tuple[Word, ...] = ()
     supporting: Flag = False
     height_modifiers: Flag = False
@@ -107,8 +107,8 @@ class Reserves(Frozen):
 class Transports(Frozen):
     """`never_ride` are keywords. Nobody gets out of a transport that has a `shut_by` marker."""
 
-    embark_within: Reach = 3
-    disembark_within: Reach = 3
-    emergency_within: Reach = 6
+    embark_within: RuleRange = 3
+    disembark_within: RuleRange = 3
+    emergency_within: RuleRange = 6
     never_ride: tuple[Word, ...] = ()
     shut_by: tuple[Word, ...] = ()

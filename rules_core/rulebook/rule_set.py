@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from rules_core.errors import RulesError
 from rules_core.rulebook.mission import Face, Mission
-from rules_core.rulebook.moving import ChargeRule, Engagement, FightMoves, Movement, Reach, Reserves, Transports
+from rules_core.rulebook.moving import ChargeRule, Engagement, FightMoves, Movement, Reserves, RuleRange, Transports
 from rules_core.rulebook.terrain import Save, TerrainRules
 from rules_core.schema import Count, Flag, Frozen, Id, Inches, Share, Word, between
 from rules_core.state import Role
@@ -63,14 +63,14 @@ class AreaRule(Frozen):
     """
 
     title: Text
-    radius: Reach
+    radius: RuleRange
     who: Literal["friends", "enemies", "everybody"] = "friends"
     squads: Literal["included", "exempt", "whole"] = "included"
     nearest_only: Flag = False
     once_a_phase: Flag = False
     phases: tuple[Word, ...] = ()
     exempt: tuple[Word, ...] = ()
-    radius_with: dict[Word, Reach] = Field(default_factory=dict)
+    radius_with: dict[Word, RuleRange] = Field(default_factory=dict)
 
 
 class TemplateRule(Frozen):

@@ -77,7 +77,7 @@ def _callout(
         at = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2
         middle = room_beside(at, WIDE_PLATE, state, lines)
     elif headline and shapes and picked:
-        centre, edge = (picked[0].x, picked[0].y, picked[0].z), _edge(shapes[0])
+        centre, edge = picked[0].xyz, _edge(shapes[0])
         middle = room_beside(centre, SMALL_PLATE, state, clear_in=min(math.dist(centre, point) for point in edge))
         at = min(edge, key=lambda point: math.dist(point, middle))
     else:
@@ -120,5 +120,5 @@ def _raised(shape: Shape, answer: Answer, picked: Sequence[Miniature]) -> Raised
         return RaisedShape(shape, tuple((x, y, z) for x, y in shape.points))
     if shape.role == "route" and len(path := getattr(answer, "path", ())) > 1:
         return RaisedShape(shape, tuple(path))
-    heights = [min(picked, key=lambda m: math.dist(point, (m.x, m.y))).z if picked else 0 for point in shape.points]
+    heights = [min(picked, key=lambda m: math.dist(point, m.xy)).z if picked else 0 for point in shape.points]
     return RaisedShape(shape, tuple((x, y, z) for (x, y), z in zip(shape.points, heights, strict=True)))

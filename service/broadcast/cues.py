@@ -8,13 +8,13 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from rules_core.game import Event, Game, replay
+from rules_core.game.record import events_in_force
 from service.broadcast.callouts import trails_of
 from service.broadcast.programme import Cues, Stroke
 from service.broadcast.round_summary import SUMMARY_SHOWN_S
 from service.errors import ServiceError
 from service.live.history import recent_moves
 from service.live.measuring import Question
-from service.report.chapters import events_in_force
 
 MOST_STROKES = 40
 

@@ -30,7 +30,7 @@ def room_beside(
     width, depth = state.table.width, state.table.depth
     long = max(width, depth)
     half_x, half_y = (share * long for share in (plate if width >= depth else plate[::-1]))
-    things = [*((m.x, m.y) for m in state.models if m.on_table), *((o.x, o.y) for o in state.objectives)]
+    things = [*(m.xy for m in state.models if m.on_table), *(o.xy for o in state.objectives)]
     drawn = [point for line in lines for leg in pairwise(line) for point in np.linspace(*leg, _POINTS_A_LEG).tolist()]
     slack = _GAP * long * 0.7
 

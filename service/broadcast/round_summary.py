@@ -3,10 +3,11 @@
 from itertools import takewhile
 
 from rules_core.game import Event, Game
+from rules_core.game.record import events_in_force
 from rules_core.questions.result import outcome_text
 from rules_core.text import say
 from service.broadcast.programme import Summary, SummaryRow
-from service.report.chapters import chapters_of, events_in_force
+from service.report.chapters import chapters_of
 from service.report.standings import measures_of
 
 SUMMARY_SHOWN_S = 12.0

@@ -7,12 +7,12 @@ from itertools import islice
 
 from rules_core import Miniature, TableState, Text
 from rules_core.game import Event, Game
+from rules_core.game.record import events_in_force
 from rules_core.game.wording import tells_of_a_move
 from rules_core.text import say
 from service.broadcast.naming import named, without_ids
 from service.broadcast.programme import TickerLine
 from service.drawing.table import ObjectiveZone
-from service.report.chapters import events_in_force
 
 MOST_LINES = 12
 _EVENTS_READ = 400

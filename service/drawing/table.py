@@ -11,7 +11,6 @@ from functools import lru_cache
 from rules_core import Miniature, Shape, TableState, Terrain
 from rules_core.answer import TOO_CLOSE
 from rules_core.questions.control import Holding
-from rules_core.state import MM_PER_INCH
 from rules_core.text import say
 from service.drawing.fonts import label
 from service.drawing.primitives import DARK, LIGHT, XY, Circle, ItemGroup, Items, Polyline, Primitive, Style, box, cased
@@ -107,9 +106,8 @@ class TableView:
             return self.projection.polyline(
                 [[(model.x + s.real, model.y + s.imag) for s in grown]], style, True, model.z
             )
-        sizes = model.base_mm or (32,)
-        long, short = (size / MM_PER_INCH / 2 + grow_in for size in (sizes[0], sizes[-1]))
-        return self.projection.ellipse((model.x, model.y, model.z), (long, short), style, model.angle)
+        long, short = (half + grow_in for half in model.half_sides_in)
+        return self.projection.ellipse(model.xyz, (long, short), style, model.angle)
 
 
 @dataclass(frozen=True)
@@ -131,10 +129,8 @@ class ObjectiveZone:
 def objective_zones(state: TableState, holdings: Iterable[Holding]) -> Iterator[ObjectiveZone]:
     objectives = {objective.id: objective for objective in state.objectives}
     for number, holding in enumerate(holdings, start=1):
-        if objective := objectives.get(holding.id):
-            at = objective.x, objective.y, objective.z
-        else:  # a quarter or a sixth of the table
-            at = (*_middle(holding.shapes[0].points), 0)
+        objective = objectives.get(holding.id)  # or else it is a quarter or a sixth of the table
+        at = objective.xyz if objective else (*_middle(holding.shapes[0].points), 0)
         mark = short if 0 < len(short := holding.id.removeprefix("o")) <= 2 else str(number)
         yield ObjectiveZone(
             holding.id, mark, at, holding.holder, bool(objective and objective.destroyed), holding.shapes
@@ -202,7 +198,7 @@ def objective(view: TableView, zone: ObjectiveZone) -> ItemGroup:
 @lru_cache(2048)
 def base(view: TableView, model: Miniature, faded: bool = False) -> ItemGroup:
     """A ring on the picture, where the audience has come to see the painted figure, and a disc on a map."""
-    colour, (x, y) = view.palette.side(model.side), view.projection.point((model.x, model.y, model.z))
+    colour, (x, y) = view.palette.side(model.side), view.projection.point(model.xyz)
     marks: list[Primitive] = []
     if view.on_map:
         items: Items = (view.base_outline(model, Style(colour, stroke=colour, width=view.pen)),)

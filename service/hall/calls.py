@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pydantic import BaseModel, Field
 
 from rules_core import Text
-from rules_core.answer import Doubt
+from rules_core.answer import Doubt, distinct
 from rules_core.game import Action, Game
 from rules_core.game.actions import Note, Rule
 from rules_core.game.editing import REFINEMENT_IN
@@ -64,7 +64,7 @@ class JudgeCalls:
             game=game_id,
             event=len(game.events),
             questions=tuple(question for question, _ in answered),
-            doubts=tuple({doubt.key: doubt for doubt in doubts}.values())[:MOST_DOUBTS],
+            doubts=distinct(doubts)[:MOST_DOUBTS],
         )
         with self._lock:
             waiting = [each for each in self.current() if not each.ruling]
@@ -140,7 +140,7 @@ def _decisions(
 def _still_stands(rule: Rule, then: Game, now: Game) -> bool:
     """A ruling is about where the models stood. If they have moved on, it is recorded and settles nothing."""
     before, after = (
-        {t.id: (t.x, t.y, t.z) for things in (table.models, table.objectives) for t in things if t.id in rule.models}
+        {t.id: t.xyz for t in table.models + table.objectives if t.id in rule.models}
         for table in (then.table, now.table)
     )
     unmoved = all(name in after and math.dist(place, after[name]) <= REFINEMENT_IN for name, place in before.items())

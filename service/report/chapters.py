@@ -1,6 +1,6 @@
 """A game's events, cut into its deployment and its rounds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +8,10 @@ from typing import Any
 
 from rules_core import RulesError, RuleSet, TableState, parse_state
 from rules_core.game import Event
-from rules_core.game.record import Document, Patcher
+from rules_core.game.record import Patcher, events_in_force
 from rules_core.game.wording import tells_of_a_move
 from rules_core.questions.control import Holding, control
+from rules_core.schema import Document
 from rules_core.text import Text, say
 
 
@@ -42,16 +43,6 @@ def stage_title(stage: str, round_number: int) -> Text:
     if stage == "playing":
         return say("Round {n}", "Round {n}", n=round_number or 1)
     return say("Deployment", "Déploiement") if stage == "setup" else say("Final", "Terminé")
-
-
-def events_in_force(events: Sequence[Event]) -> Iterator[Event]:
-    """Newest first, without what was undone."""
-    undone = set()
-    for event in reversed(events):
-        if event.undoes is not None:
-            undone.add(event.undoes)
-        elif event.number not in undone:
-            yield event
 
 
 def chapters_of(events: Sequence[Event], rules: RuleSet) -> list[Chapter]:

@@ -61,22 +61,22 @@ def _objectives(view: TableView, chapter: Chapter, locale: Locale) -> Iterator[I
         yield replace(table.objective(view, zone), tooltip=locale.text(holdings[zone.id].reason))
     for marker in state.objectives:
         if marker.id not in holdings:
-            zone = ObjectiveZone(marker.id, "", (marker.x, marker.y, marker.z), None, marker.destroyed, ())
+            zone = ObjectiveZone(marker.id, "", marker.xyz, None, marker.destroyed, ())
             yield replace(table.objective(view, zone), tooltip=marker.label)
 
 
 def _has_moved(start: Miniature, end: Miniature) -> bool:
-    return math.dist((start.x, start.y), (end.x, end.y)) >= _SHORTEST_TRAIL_IN
+    return math.dist(start.xy, end.xy) >= _SHORTEST_TRAIL_IN
 
 
 def _trail(view: TableView, start: Miniature, end: Miniature) -> ItemGroup:
-    drawn = view.line([(start.x, start.y), (end.x, end.y)], view.palette.side(end.side), 2)
+    drawn = view.line([start.xy, end.xy], view.palette.side(end.side), 2)
     return ItemGroup(f"trail/{end.id}", drawn, opacity=0.4)
 
 
 def _cross(view: TableView, model: Miniature) -> ItemGroup:
     arms = Polyline((((-7, -7), (7, 7)), ((-7, 7), (7, -7))), view.stroke(view.palette.side(model.side), 3.5))
-    return ItemGroup(f"fallen/{model.id}", (arms,), view.projection.point((model.x, model.y)), tooltip=model.label)
+    return ItemGroup(f"fallen/{model.id}", (arms,), view.projection.point(model.xy), tooltip=model.label)
 
 
 def _scale_bar(view: TableView, width: float, y: float, words: str) -> ItemGroup:

@@ -27,7 +27,7 @@ class AlignmentCheck:
     def see(self, picture: Picture, t_s: float, calibration: Calibration, state: TableState) -> None:
         if not self._looks_left or t_s < self._look_at_s:
             return
-        if len(placed := [(m.x, m.y) for m in state.models if m.on_table]) < FEWEST_MODELS:
+        if len(placed := [m.xy for m in state.models if m.on_table]) < FEWEST_MODELS:
             return
         self._looks_left, self._look_at_s = self._looks_left - 1, t_s + _LOOK_EVERY_S
         seen = Detector(calibration, layout=Layout.from_state(state.to_json())).look(picture).sightings
