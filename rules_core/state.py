@@ -66,6 +66,10 @@ class Side(Tolerant):
     source: Word | None = None  # whose data gave its army, its zone or its mission
 
     @property
+    def label(self) -> str:
+        return self.name or self.id
+
+    @property
     def zones(self) -> tuple[Outline, ...]:
         return (self.zone, *self.more_zones) if self.zone else self.more_zones
 
@@ -315,7 +319,7 @@ class TableState(Tolerant):
         return tuple(side for side in dict.fromkeys(named) if side)
 
     def side_name(self, side: str | None) -> str:
-        return next((known.name for known in self.sides if known.id == side and known.name), side or "")
+        return next((known.label for known in self.sides if known.id == side), side or "")
 
     def with_models_at(self, places: Mapping[str, Place]) -> Self:
         models = (m.moved_to(at.x, at.y, at.z) if (at := places.get(m.id)) else m for m in self.models)

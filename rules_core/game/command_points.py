@@ -21,10 +21,7 @@ def give_turn_command_points(referee: Referee) -> None:
             referee.award(side.id, "command", rule.each_turn, _NEW_TURN)
         if rule.d3_each_player:
             text = say(
-                "{s} rolls {n}D3 for command points.",
-                "{s} lance {n}D3 points de commandement.",
-                s=side.name or side.id,
-                n=side.players,
+                "{s} rolls {n}D3 for command points.", "{s} lance {n}D3 points de commandement.", s=side, n=side.players
             )
             referee.ask("command", text, side=side.id, dice=Dice(count=side.players, sides=3))
 

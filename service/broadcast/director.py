@@ -5,33 +5,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from calibration import Calibration
-from rules_core import TableState
 from rules_core.game import Event, Game
 from rules_core.questions.control import Control
-from rules_core.text import say
 from service.broadcast import round_summary, ticker
 from service.broadcast.callouts import measurement_of, trails_of
 from service.broadcast.debounce import Debounce
-from service.broadcast.programme import Programme, Scoreline, Summary, Team
+from service.broadcast.programme import Programme, Summary
 from service.drawing.table import ObjectiveZone, objective_zones
 from service.live.history import RecentMove
 from service.live.measuring import Answered, Answers, Question
 from service.live.snapshot import CONTROL, standings_of
-from service.report.chapters import stage_title
 
 # An arm may rest on the table for minutes, so nothing waits for longer than this.
 PATIENCE_S = 3.0
 LEAST_SUMMARY_S = 4.0
 AREA_IN = 3
-_MEASURES = {
-    "points": say("VP", "PV"),
-    "objectives": say("held", "tenus"),
-    "losses": say("points", "points"),
-    "carriers": say("carried", "portés"),
-    "device": say("device", "dispositif"),
-    "survival": say("models", "figurines"),
-    "destruction": say("objectives", "objectifs"),
-}
 
 
 @dataclass(frozen=True)
@@ -74,11 +62,12 @@ class Director:
         lines = sorted([*ticker.news_lines(game), *self._captures.lines(state)], key=lambda line: line.at)
         return Programme(
             time=now,
+            game=game,
             state=state,
             calibration=moment.calibration,
             paused=moment.paused,
             faded=tuple(name for name, since in self._unseen_since.items() if now - since >= PATIENCE_S),
-            scoreline=_scoreline(game, state, self._scores_now(game, now, patience_s)),
+            scores=self._scores_now(game, now, patience_s),
             zones=self._zones,
             measurement=measurement_of(moment.focus, state),
             area=area,
@@ -94,7 +83,6 @@ class Director:
         return tuple(replace(zone, holder=holders[zone.id]) for zone in objective_zones(game.table, holdings))
 
     def _scores_now(self, game: Game, now: float, patience_s: float) -> dict[str, float]:
-        """In what the mission is won by, which is not always victory points."""
         scores = standings_of(game, self._answers)
         return scores if game.rules.mission.victory.by == "points" else self._scores.shown(scores, now, patience_s)
 
@@ -113,26 +101,3 @@ class Director:
         if resumed := [max(at, read_by) for at in acts if at > round_end.at]:
             return replace(summary, until=min(*resumed, summary.until or math.inf))
         return summary
-
-
-def _scoreline(game: Game, state: TableState, scores: dict[str, float]) -> Scoreline:
-    points, clock = game.points, game.clock
-    commands = any(award.kind == "command" for award in game.awards)
-    teams = tuple(
-        Team(
-            id=side.id,
-            name=side.name or side.id,
-            faction=side.faction or "",
-            score=scores.get(side.id, 0),
-            command=points[side.id]["command"] if commands else None,
-            used_s=clock.used_s.get(side.id, 0),
-            running_since=clock.since if clock.running == side.id else None,
-            active=game.stage == "playing" and game.side == side.id,
-            models_left=sum(model.side == side.id and model.status != "dead" for model in state.models),
-            models=sum(model.side == side.id for model in state.models),
-        )
-        for side in state.sides
-    )
-    mission, phase = game.rules.mission, game.phase_title if game.stage == "playing" else None
-    heading, measure = stage_title(game.stage, game.round), _MEASURES[mission.victory.by]
-    return Scoreline(teams, measure, heading, phase or mission.title, timed=game.stage != "setup")

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from calibration import Calibration
 from rules_core import Shape, TableState, Text
+from rules_core.game import Game
 from service.drawing.projection import XYZ
 from service.drawing.table import ObjectiveZone
 
@@ -19,29 +20,6 @@ FARTHEST_IN = 1000
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$", examples=["#56b4e9"])]
 CoordinateIn = Annotated[float, Field(ge=-FARTHEST_IN, le=FARTHEST_IN, allow_inf_nan=False)]
-
-
-@dataclass(frozen=True)
-class Team:
-    id: str
-    name: str
-    faction: str
-    score: float
-    command: float | None  # None in a game without command points
-    used_s: float  # on its chess clock, up to `running_since`
-    running_since: float | None
-    active: bool
-    models_left: int
-    models: int
-
-
-@dataclass(frozen=True)
-class Scoreline:
-    teams: tuple[Team, ...]
-    measure: Text  # what the scores count
-    heading: Text
-    detail: Text
-    timed: bool
 
 
 @dataclass(frozen=True)
@@ -129,11 +107,12 @@ class Cues:
 @dataclass(frozen=True)
 class Programme:
     time: float
-    state: TableState
+    game: Game
+    state: TableState  # its scored table
     calibration: Calibration | None
     paused: bool  # the camera has moved, so nothing may be drawn on its picture
     faded: tuple[str, ...]  # the models that have been out of sight for a while
-    scoreline: Scoreline
+    scores: dict[str, float]  # in what the mission is won by
     zones: tuple[ObjectiveZone, ...]
     measurement: Measurement | None
     area: Measurement | None  # three inches round the model that has just moved

@@ -131,7 +131,7 @@ class Screens:
             desk = Desk(
                 settings=studio.settings,
                 colours=scene.palette.sides,
-                sides=[team.name for team in programme.scoreline.teams],
+                sides=[side.label for side in programme.state.sides],
                 switches=[
                     LayerSwitch(name=name, title=each.title, on_table=each.source == "table")
                     for name, each in LAYERS.items()

@@ -9,7 +9,7 @@ from rules_core import Miniature, TableState, Text
 from rules_core.game import Event, Game
 from rules_core.game.record import events_in_force
 from rules_core.game.wording import tells_of_a_move
-from rules_core.text import say
+from rules_core.text import joined, say
 from service.broadcast.naming import named, without_ids
 from service.broadcast.programme import TickerLine
 from service.drawing.table import ObjectiveZone
@@ -69,7 +69,7 @@ def _lines(event: Event, state: TableState) -> Iterator[TickerLine]:
     for side, models in fallen.items():
         text = say("{side} loses {who}", "{side} perd {who}", side=state.side_name(side), who=named(models, state))
         yield TickerLine(f"{event.number}-{side}", event.at, "casualty", side, text)
-    told = event.news[1:] if fallen and event.action.get("type") == "status" else event.news
+    told = event.news[1:] if fallen and event.kind == "status" else event.news
     awards = [
         change.after
         for change in event.changes
@@ -86,14 +86,8 @@ def _lines(event: Event, state: TableState) -> Iterator[TickerLine]:
         awards.remove(award)
         if award["kind"] == "victory":  # the score bar is enough for command points
             name, amount, why = state.side_name(award["side"]), award["amount"], Text(**award["reason"])
-            text = say(
-                "{s} {sign}{n} VP · {why}",
-                "{s} {sign}{n} PV · {why}",
-                s=name,
-                sign="+" * (amount > 0),
-                n=amount,
-                why=why,
-            )
+            gain = joined(["+" * (amount > 0), amount], "")
+            text = say("{s} {n} VP · {why}", "{s} {n} PV · {why}", s=name, n=gain, why=why)
             yield TickerLine(key, event.at, "score", award["side"], text)
 
 

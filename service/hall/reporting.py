@@ -11,7 +11,7 @@ from service.live.snapshot import standings_of
 def scoresheet_of(game: Game, answers: Answers) -> dict[str, Any]:
     """The fields of a `Scoresheet`."""
     scores = standings_of(game, answers)
-    sides = [Contender(id=side.id, name=side.name or side.id, faction=side.faction or "") for side in game.table.sides]
+    sides = [Contender(id=side.id, name=side.label, faction=side.faction or "") for side in game.table.sides]
     return {
         "sides": sides,
         "scores": {side.id: scores.get(side.id, 0) for side in sides},

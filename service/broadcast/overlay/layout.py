@@ -23,7 +23,7 @@ class PanelLayout:
 
 
 def panel_layout(scene: OverlayScene) -> PanelLayout:
-    rows = max(1, math.ceil(len(scene.programme.scoreline.teams) / 2))
+    rows = max(1, math.ceil(len(scene.programme.state.sides) / 2))
     height, foot = rows * (BAR_HEIGHT + ROW_GAP) - ROW_GAP, scene.size[1] - MARGIN
     above, table_bottom = _table_span(scene.view.projection, scene.programme.state.table)
     if above >= height + STATUS_HEIGHT:

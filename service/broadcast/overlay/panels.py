@@ -64,6 +64,7 @@ def around_the_hall(scene: OverlayScene) -> Iterator[ItemGroup]:
     page = int(scene.now / _PAGE_S) % pages
     shown = tables[page * _TABLES_A_PAGE :][:_TABLES_A_PAGE]
     title = scene.said(say("Around the hall", "Dans la salle")).upper()
+    folio = f"{page + 1} / {pages}" if pages > 1 else ""
     rows = (
         ItemGroup(str(n), tuple(widgets.table_score(scene, table, _HALL_WIDTH)), (0, _HALL_HEADING + n * _HALL_ROW))
         for n, table in enumerate(shown)
@@ -71,14 +72,7 @@ def around_the_hall(scene: OverlayScene) -> Iterator[ItemGroup]:
     items = (
         box(0, 0, _HALL_WIDTH, _HALL_HEADING + _HALL_ROW * len(shown) + 6, palette.panel, GLASS, (8,)),
         label(title, (16, _HALL_HEADING / 2), 19, palette.accent, 800, "start"),
-        label(
-            f"{page + 1} / {pages}" if pages > 1 else "",
-            (_HALL_WIDTH - 16, _HALL_HEADING / 2),
-            15,
-            palette.soft,
-            650,
-            "end",
-        ),
+        label(folio, (_HALL_WIDTH - 16, _HALL_HEADING / 2), 15, palette.soft, 650, "end"),
         ItemGroup(f"page {page}", tuple(rows), effect="roll"),
     )
     yield ItemGroup("tables", items, (scene.size[0] - MARGIN - _HALL_WIDTH, _HALL_TOP), effect="shadow")

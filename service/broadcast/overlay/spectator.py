@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from rules_core.state import survivors
 from rules_core.text import say
 from service.broadcast.overlay import widgets
 from service.broadcast.overlay.layout import BAR_HEIGHT, BAR_WIDTH, STATUS_HEIGHT
@@ -17,8 +18,7 @@ _COLUMN, _GAP = 470, 9
 _TABLE_WIDTH, _TABLE_MARGIN = 720, 10
 _STANDINGS_SCALE = 0.72
 
-Block = tuple[Items, float]
-"""Items, and their height."""
+ItemsAndHeight = tuple[Items, float]
 
 
 def spectator_page(scene: OverlayScene, narrow: bool, through_camera: bool) -> dict[str, DisplayList]:
@@ -31,9 +31,9 @@ def spectator_page(scene: OverlayScene, narrow: bool, through_camera: bool) -> d
 
 
 def _score(scene: OverlayScene, narrow: bool) -> DisplayList:
-    teams, width = scene.programme.scoreline.teams, _COLUMN if narrow else BAR_WIDTH
+    sides, width = scene.programme.state.sides, _COLUMN if narrow else BAR_WIDTH
     if narrow:
-        rows = [(team.id, (widgets.team_score(scene, team, width), BAR_HEIGHT)) for team in teams]
+        rows = [(side.id, (widgets.side_score(scene, side, width), BAR_HEIGHT)) for side in sides]
         groups = _column([("period", (widgets.period(scene, width, 10), BAR_HEIGHT)), *rows], 0).groups
     else:
         groups = tuple(widgets.score_bar(scene))
@@ -52,7 +52,7 @@ def _table(scene: OverlayScene, through_camera: bool, pen: float) -> DisplayList
     return replace(scene, inset=view, size=(_TABLE_WIDTH + 2 * margin, depth * scale + 2 * margin)).draw(["table"])
 
 
-def _column(blocks: Iterable[tuple[str, Block]], gap: float) -> DisplayList:
+def _column(blocks: Iterable[tuple[str, ItemsAndHeight]], gap: float) -> DisplayList:
     groups, top = [], 0.0
     for key, (items, height) in blocks:
         groups.append(ItemGroup(key, items, (0, top)))
@@ -60,7 +60,7 @@ def _column(blocks: Iterable[tuple[str, Block]], gap: float) -> DisplayList:
     return DisplayList((_COLUMN, top), tuple(groups))
 
 
-def _news(scene: OverlayScene) -> list[tuple[str, Block]]:
+def _news(scene: OverlayScene) -> list[tuple[str, ItemsAndHeight]]:
     programme = scene.programme
     blocks = [("armies", _armies(scene))]
     blocks += [(f"ticker/{news.key}", widgets.news_line(scene, news, _COLUMN, True)) for news in programme.ticker[::-1]]
@@ -71,7 +71,7 @@ def _news(scene: OverlayScene) -> list[tuple[str, Block]]:
     return [("readout", _readout(scene)), *blocks]
 
 
-def _readout(scene: OverlayScene) -> Block:
+def _readout(scene: OverlayScene) -> ItemsAndHeight:
     """What is being measured, or else the last move. On the table, a plate of words would hide a phone's map."""
     palette, programme, measured = scene.palette, scene.programme, scene.programme.measurement
     trail = None if measured else next((each for each in reversed(programme.trails) if each.callout), None)
@@ -79,7 +79,7 @@ def _readout(scene: OverlayScene) -> Block:
     idle = say("Measurements appear here.", "Les mesures s’affichent ici.")
     detail = callout.detail if callout else (measured and measured.caption) or idle
     words = [scene.said(detail)] if detail else []
-    words += [team.name for team in programme.scoreline.teams if trail and team.id == trail.side]
+    words += [side.label for side in programme.state.sides if trail and side.id == trail.side]
     headline = scene.said(callout.headline) if callout else ""
     left = 20 + text_width(headline, 24) + 11 * bool(headline)
     room = _COLUMN - left - 14
@@ -97,19 +97,21 @@ def _readout(scene: OverlayScene) -> Block:
     return items, height
 
 
-def _armies(scene: OverlayScene) -> Block:
-    palette, teams = scene.palette, [team for team in scene.programme.scoreline.teams if team.models]
-    width, cards = (_COLUMN + _GAP) / max(1, len(teams)) - _GAP, []
-    for index, team in enumerate(teams):
-        left = label(str(team.models_left), (15, 27), 24, palette.ink, anchor="start")
+def _armies(scene: OverlayScene) -> ItemsAndHeight:
+    palette, state = scene.palette, scene.programme.state
+    armies = {side.id: army for side in state.sides if (army := [m for m in state.models if m.side == side.id])}
+    width, cards = (_COLUMN + _GAP) / max(1, len(armies)) - _GAP, []
+    for index, (side, army) in enumerate(armies.items()):
+        alive = len(survivors(army))
+        left = label(str(alive), (15, 27), 24, palette.ink, anchor="start")
         x = 21 + text_width(left.text, 24)
-        of = scene.said(say("of {n} models", "sur {n} figurines", n=team.models))
+        of = scene.said(say("of {n} models", "sur {n} figurines", n=len(army)))
         items = (
             box(0, 0, width, 72, palette.panel, radii=(10,)),
             left,
             label(of, (x, 29.5), 17, palette.soft, 450, "start", width - x - 8),
             box(15, 49, width - 30, 8, palette.raised, radii=(4,)),
-            box(15, 49, (width - 30) * team.models_left / team.models, 8, palette.side(team.id), radii=(4,)),
+            box(15, 49, (width - 30) * alive / len(army), 8, palette.side(side), radii=(4,)),
         )
-        cards.append(ItemGroup(team.id, items, (index * (width + _GAP), 0)))
-    return tuple(cards), 72 * bool(teams)
+        cards.append(ItemGroup(side, items, (index * (width + _GAP), 0)))
+    return tuple(cards), 72 * bool(armies)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from rules_core import Side
 from rules_core.text import joined, say
 from service.broadcast.overlay.layout import BAR_HEIGHT, BAR_WIDTH, ROW_GAP, STATUS_HEIGHT, panel_layout
 from service.broadcast.overlay.scene import OverlayScene
-from service.broadcast.programme import Summary, SummaryRow, Team, TickerLine
+from service.broadcast.programme import Summary, SummaryRow, TickerLine
 from service.drawing.fonts import label, text_width, wrapped
 from service.drawing.primitives import Anchor, ItemGroup, Items, Polyline, Primitive, Style, box
 from service.drawing.table import objective_badge
@@ -15,6 +16,15 @@ from service.report.chapters import stage_title
 GLASS, LINE_HEIGHT = 0.95, 24
 _PERIOD_WIDTH, _SCORE_WIDTH, _CLOCK_WIDTH = 220, 88, 88
 _TABLE_NAME_WIDTH = 116
+_MEASURES = {
+    "points": say("VP", "PV"),
+    "objectives": say("held", "tenus"),
+    "losses": say("points", "points"),
+    "carriers": say("carried", "portés"),
+    "device": say("device", "dispositif"),
+    "survival": say("models", "figurines"),
+    "destruction": say("objectives", "objectifs"),
+}
 _ICONS = {
     "casualty": (((15, 15), (25, 25)), ((25, 15), (15, 25))),
     "score": (((20, 26), (20, 14)), ((14.5, 19.5), (20, 14), (25.5, 19.5))),
@@ -31,24 +41,27 @@ def score_bar(scene: OverlayScene) -> Iterator[ItemGroup]:
     """BAR_WIDTH wide, with a row for each two sides."""
     width = (BAR_WIDTH - _PERIOD_WIDTH) / 2
     yield ItemGroup("period", period(scene, _PERIOD_WIDTH), (width, 0))
-    for index, team in enumerate(scene.programme.scoreline.teams):
+    for index, side in enumerate(scene.programme.state.sides):
         row, right = divmod(index, 2)
-        items = team_score(scene, team, width, mirrored=not right, radius=8)
-        yield ItemGroup(team.id, items, (right * (BAR_WIDTH - width), row * (BAR_HEIGHT + ROW_GAP)))
+        items = side_score(scene, side, width, mirrored=not right, radius=8)
+        yield ItemGroup(side.id, items, (right * (BAR_WIDTH - width), row * (BAR_HEIGHT + ROW_GAP)))
 
 
 def period(scene: OverlayScene, width: float, radius: float = 0) -> Items:
-    palette, scoreline, room = scene.palette, scene.programme.scoreline, width - 16
-    heading = label(scene.said(scoreline.heading).upper(), (width / 2, 24), 23, palette.ink, 800, room=room)
-    detail = label(scene.said(scoreline.detail).upper(), (width / 2, 49), 15, palette.accent, 650, room=room)
+    palette, game, room = scene.palette, scene.programme.game, width - 16
+    stage = scene.said(stage_title(game.stage, game.round))
+    phase = scene.said((game.stage == "playing" and game.phase_title) or game.rules.mission.title)
+    heading = label(stage.upper(), (width / 2, 24), 23, palette.ink, 800, room=room)
+    detail = label(phase.upper(), (width / 2, 49), 15, palette.accent, 650, room=room)
     plate = box(0, 0, width, BAR_HEIGHT, palette.raised, radii=(radius, radius, 0, 0))
     return plate, ItemGroup(heading.text + detail.text, (heading, detail), effect="roll")
 
 
-def team_score(scene: OverlayScene, team: Team, width: float, mirrored: bool = False, radius: float = 0) -> Items:
+def side_score(scene: OverlayScene, side: Side, width: float, mirrored: bool = False, radius: float = 0) -> Items:
     """The score, the name and the clock, from left to right unless `mirrored`."""
-    palette, scoreline = scene.palette, scene.programme.scoreline
-    colour, on_colour, score = palette.side(team.id), palette.on_side(team.id), number(scene, team.score)
+    palette, game, score = scene.palette, scene.programme.game, number(scene, scene.programme.scores.get(side.id, 0))
+    colour, on_colour = palette.side(side.id), palette.on_side(side.id)
+    active = game.stage == "playing" and game.side == side.id
 
     def left(offset: float, extent: float = 0) -> float:
         return width - offset - extent if mirrored else offset
@@ -56,28 +69,27 @@ def team_score(scene: OverlayScene, team: Team, width: float, mirrored: bool = F
     anchor: Anchor = "end" if mirrored else "start"
     tally, name, room = left(_SCORE_WIDTH / 2), left(_SCORE_WIDTH + 16), width - _SCORE_WIDTH - _CLOCK_WIDTH - 24
     clock_x = left(width - _CLOCK_WIDTH, _CLOCK_WIDTH) + 14
-    clock = _clock(team, scene.game_time) if scoreline.timed else ""
-    command = "" if team.command is None else scene.said(say("{n} CP", "{n} PC", n=team.command))
+    clock = "" if game.stage == "setup" else _clock(game.clock.switched(None, scene.game_time).used_s.get(side.id, 0))
+    commands = any(award.kind == "command" for award in game.awards)
+    command = scene.said(say("{n} CP", "{n} PC", n=game.points[side.id]["command"])) if commands else ""
     radii = (radius, 0, 0, radius) if mirrored else (0, radius, radius, 0)
-    turn = box(
-        left(_SCORE_WIDTH, width - _SCORE_WIDTH - radius), BAR_HEIGHT - 4, width - _SCORE_WIDTH - radius, 4, colour
-    )
+    underline = width - _SCORE_WIDTH - radius
+    turn = box(left(_SCORE_WIDTH, underline), BAR_HEIGHT - 4, underline, 4, colour)
     return (
         box(0, 0, width, BAR_HEIGHT, palette.panel, GLASS, radii),
         box(left(0, _SCORE_WIDTH), 0, _SCORE_WIDTH, BAR_HEIGHT, colour),
         ItemGroup(f"score {score}", (label(score, (tally, 28), 42, on_colour, 850, room=80),), effect="roll"),
-        label(scene.said(scoreline.measure).upper(), (tally, 55), 12, on_colour, 750, room=80),
-        label(team.name.upper(), (name, 24 if team.faction else 34), 24, palette.ink, 780, anchor, room),
-        label(team.faction, (name, 49), 16, palette.soft, 500, anchor, room),
-        label(clock, (clock_x, 24 if command else 34), 18, palette.ink if team.active else palette.soft, 700, "start"),
+        label(scene.said(_MEASURES[game.rules.mission.victory.by]).upper(), (tally, 55), 12, on_colour, 750, room=80),
+        label(side.label.upper(), (name, 24 if side.faction else 34), 24, palette.ink, 780, anchor, room),
+        label(side.faction or "", (name, 49), 16, palette.soft, 500, anchor, room),
+        label(clock, (clock_x, 24 if command else 34), 18, palette.ink if active else palette.soft, 700, "start"),
         label(command, (clock_x, 48 if clock else 34), 15, palette.soft, 650, "start"),
-        ItemGroup("turn", (turn,), opacity=team.active),
+        ItemGroup("turn", (turn,), opacity=active),
     )
 
 
-def _clock(team: Team, now: float) -> str:
-    running_s = 0 if team.running_since is None else max(0, now - team.running_since)
-    minutes, seconds = divmod(int(team.used_s + running_s), 60)
+def _clock(used_s: float) -> str:
+    minutes, seconds = divmod(int(used_s), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
@@ -88,10 +100,8 @@ def objective_status(scene: OverlayScene, room: float) -> tuple[Items, float]:
     badges = (objective_badge(palette, z, (8 + (n + 0.5) * step, 20), step / 41) for n, z in enumerate(zones))
     width = len(zones) * step + 16
     plate = box(0, 0, width, STATUS_HEIGHT, palette.panel, GLASS, (0, 0, 8, 8))
-    return (
-        plate,
-        ItemGroup("badges", tuple(badges), opacity=0.45 if scene.programme.paused else 1),
-    ) if zones else (), width
+    items = plate, ItemGroup("badges", tuple(badges), opacity=0.45 if scene.programme.paused else 1)
+    return items if zones else (), width
 
 
 def news_line(scene: OverlayScene, news: TickerLine, room: float, stretch: bool = False) -> tuple[Items, float]:
@@ -126,19 +136,19 @@ def caption(scene: OverlayScene, words: str) -> ItemGroup:
 
 def standings(scene: OverlayScene, summary: Summary, width: float) -> tuple[Items, float]:
     """The summary of a round or of the game, and its height."""
-    palette, teams = scene.palette, scene.programme.scoreline.teams
-    row_height, column = 78 if len(teams) == 2 else 112, width / max(1, len(teams))
+    palette, sides = scene.palette, scene.programme.state.sides
+    row_height, column = 78 if len(sides) == 2 else 112, width / max(1, len(sides))
     height = 192 + row_height * len(summary.rows)
     items: list[Primitive] = [
         box(0, 0, width, height, palette.panel, GLASS, (12,)),
         label(scene.said(summary.heading).upper(), (width / 2, 46), 38, palette.ink, 850, room=width - 32),
         label(scene.said(summary.detail), (width / 2, 88), 22, palette.accent, 650, room=width - 32),
     ]
-    for index, team in enumerate(teams):
+    for index, side in enumerate(sides):
         name = label(
-            team.name.upper(), ((index + 0.5) * column, 147), 24, palette.on_side(team.id), 800, room=column - 24
+            side.label.upper(), ((index + 0.5) * column, 147), 24, palette.on_side(side.id), 800, room=column - 24
         )
-        items += box(index * column, 120, column, 54, palette.side(team.id)), name
+        items += box(index * column, 120, column, 54, palette.side(side.id)), name
     for index, row in enumerate(summary.rows):
         items.append(ItemGroup(f"row {index}", tuple(_gauge(scene, row, width)), (0, 184 + index * row_height)))
     return tuple(items), height
@@ -146,20 +156,20 @@ def standings(scene: OverlayScene, summary: Summary, width: float) -> tuple[Item
 
 def _gauge(scene: OverlayScene, row: SummaryRow, width: float) -> Iterator[Primitive]:
     """Two sides have their figures at either end of it, and more have them underneath."""
-    palette, teams = scene.palette, scene.programme.scoreline.teams
-    duel = len(teams) == 2
+    palette, sides = scene.palette, scene.programme.state.sides
+    duel = len(sides) == 2
     length = width * (0.52 if duel else 0.9)
     left, total = (width - length) / 2, sum(max(0, value) for value in row.values.values())
     yield label(scene.said(row.title).upper(), (width / 2, 28), 17, palette.soft, 650, room=length)
     yield box(left, 48, length, 10, palette.raised, radii=(5,))
-    for index, team in enumerate(teams):
-        value = row.values.get(team.id, 0)
+    for index, side in enumerate(sides):
+        value = row.values.get(side.id, 0)
         if value > 0:
-            yield box(left, 48, length * value / total, 10, palette.side(team.id), radii=(5,))
+            yield box(left, 48, length * value / total, 10, palette.side(side.id), radii=(5,))
             left += length * value / total
-        x, y = (width * (0.1 + 0.78 * index), 40) if duel else (width * (index + 0.5) / len(teams), 88)
+        x, y = (width * (0.1 + 0.78 * index), 40) if duel else (width * (index + 0.5) / len(sides), 88)
         yield (figure := label(number(scene, value), (x, y), 42, palette.ink, 820))
-        if change := row.changes.get(team.id):
+        if change := row.changes.get(side.id):
             beside = x + text_width(figure.text, 42, 820) / 2 + 8, y + 4
             yield label("−+"[change > 0] + number(scene, abs(change)), beside, 18, palette.soft, 650, "start")
 

@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
 from calibration import Calibration
 from calibration.bump import BumpWatch
@@ -22,11 +21,6 @@ from vision.tracking import CameraStatus, Presence, Tracker, Update
 
 CHECK_EVERY_S = 0.25
 _OBS_NAME = re.compile(r"(\d{4})-(\d\d)-(\d\d)[ _](\d\d)-(\d\d)-(\d\d)")
-
-
-class Timeline(Protocol):
-    def moment(self, picture: Picture, t_s: float) -> GameMoment:
-        """Frames come in order, and `t_s` is the video's time."""
 
 
 def game_clock_at_start(video: Path, events: Sequence[Event], begins_at_s: float | None) -> float:
@@ -129,3 +123,7 @@ class TrackedTimeline:
                 )
             )
         self._update = update
+
+
+# Either gives the `moment` of each frame. Frames come in order, and `t_s` is the video's time.
+Timeline = PlayedTimeline | TrackedTimeline

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Protocol
 
 import cv2
 
@@ -18,19 +17,8 @@ _FOR_ANY_PLAYER = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:fl
 _HD_COLOURS = ("-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709")
 
 
-class Writer(Protocol):
-    sound: str
-    """What happens to the sound, in a sentence."""
-
-    def write(self, picture: Picture) -> None: ...
-
-    def finish(self) -> None: ...
-
-    def close(self) -> None:
-        """Let go of the file, finished or not."""
-
-
-def open_writer(path: Path, original: Path, size_px: tuple[int, int], fps: float) -> Writer:
+def open_writer(path: Path, original: Path, size_px: tuple[int, int], fps: float) -> "_Ffmpeg | _OpenCv":
+    """Its `sound` says what happens to the sound, and `close` lets go of the file, finished or not."""
     if ffmpeg := shutil.which("ffmpeg"):
         return _Ffmpeg(ffmpeg, path, original, size_px, fps)
     return _OpenCv(path, size_px, fps)

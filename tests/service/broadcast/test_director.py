@@ -2,6 +2,10 @@ import pytest
 
 from rules_core.game import play
 from service.broadcast.director import PATIENCE_S, Director
+from service.broadcast.overlay import FULL_HD
+from service.broadcast.programme import Cues
+from service.broadcast.settings import OverlaySettings
+from service.drawing.svg import svg_image
 from service.live.measuring import Answers
 from tests.service.broadcast.staging import TO_THE_OBJECTIVE, begun, on_air, played_until
 
@@ -110,8 +114,9 @@ def test_the_summary_gives_way_when_play_resumes(game):
 
 def test_a_mission_won_by_objectives_shows_those_as_its_score():
     game = play(begun("tournament"), {"type": "edit", "models": [{"id": "a1", "y": 13, "points": 250}]}, at=0)
-    line = on_air(game).scoreline
-    assert (line.measure.en, [team.score for team in line.teams]) == ("held", [1, 0])
+    programme = on_air(game)
+    assert programme.scores == {"a": 1, "b": 0}
+    assert ">HELD<" in svg_image(OverlaySettings().scene(programme, Cues(), FULL_HD, 0).draw(["score"]))
 
 
 def test_a_capture_leaves_the_ticker_with_its_undo(game):

@@ -180,7 +180,7 @@ def test_the_bar_of_four_sides_clears_the_table_too(game):
     crowded = play(game, {"type": "edit", "sides": [{"id": "c"}, {"id": "d"}]}, at=0)
     far = camera(FULL_HD, above_in=(22, 15, 75))
     scene = scene_of(on_air(crowded, calibration=far))
-    assert len(scene.programme.scoreline.teams) == 4
+    assert len(scene.programme.state.sides) == 4
     assert covered(scene, ["score", "objectives"])[3] <= far.pixels_from_table([[22, 0]])[0, 1]
 
 
