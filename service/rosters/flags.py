@@ -36,22 +36,17 @@ def flag(code: Code, text: Text) -> Flag:
     return Flag(code, text.en, text.fr)
 
 
-def count_missing() -> Flag:
-    return flag(
-        "count_missing",
-        say(
-            "The list does not say how many models this unit has: 1 is assumed.",
-            "La liste ne donne pas l’effectif de cette unité : 1 figurine est supposée.",
-        ),
-    )
+COUNT_MISSING = Flag(
+    "count_missing",
+    "The list does not say how many models this unit has: 1 is assumed.",
+    "La liste ne donne pas l’effectif de cette unité : 1 figurine est supposée.",
+)
 
 
 def count_guessed(models: int | None) -> Flag:
-    return flag(
-        "count_guessed",
-        say(
-            "The list does not say clearly how many models this unit has: {models} is a guess.",
-            "La liste ne donne pas clairement l’effectif de cette unité : {models} est une estimation.",
-            models=models,
-        ),
+    warning = say(
+        "The list does not say clearly how many models this unit has: {models} is a guess.",
+        "La liste ne donne pas clairement l’effectif de cette unité : {models} est une estimation.",
+        models=models,
     )
+    return flag("count_guessed", warning)

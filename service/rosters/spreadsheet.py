@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rules_core.text import say
 from service.rosters import limits
-from service.rosters.flags import Flag, count_missing, flag
+from service.rosters.flags import COUNT_MISSING, Flag, flag
 from service.rosters.limits import RosterError, check_at_most
 from service.rosters.names import folded, tidy
 from service.rosters.numbers import parse_base, parse_move, parse_number
@@ -153,7 +153,7 @@ class _Row:
             self["name"],
             [ModelGroup(self["name"], models or 1, oc, _move(self["move"]), base_mm=self.base_mm())],
             each * (models or 1) if points is None and each is not None else points,
-            doubt=None if models else count_missing(),
+            doubt=None if models else COUNT_MISSING,
             keywords=re.split(r"[,;/]", self["keywords"]),
             capacity=self.count("capacity"),
         )

@@ -8,8 +8,8 @@ from service.rosters import limits
 from service.rosters.limits import check_at_most
 from service.rosters.names import sounds_like_gear
 from service.rosters.text import sums, words
-from service.rosters.text.entries import Entries, Entry
-from service.rosters.text.heading import Heading, is_total
+from service.rosters.text.entries import ListEntries, ListEntry
+from service.rosters.text.heading import ListHeading, is_total
 from service.rosters.text.lines import TextLine
 from service.rosters.text.outline import is_item
 from service.rosters.text.prices import unpriced_entry
@@ -20,7 +20,7 @@ _COUNTED = re.compile(r"\d+ ?[x×] ")
 
 @dataclass
 class Block:
-    entry: Entry
+    entry: ListEntry
     line: TextLine
     section: str
     group: int | None
@@ -31,14 +31,14 @@ class Block:
 @dataclass
 class Blocks:
     units: list[Block] = field(default_factory=list)
-    paid_options: list[Entry] = field(default_factory=list)
+    paid_options: list[ListEntry] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     """Lines with no price that have models or wargear under them."""
     bundles: list[str] = field(default_factory=list)
     """Lines that give one price for several units."""
 
 
-def split_into_blocks(lines: list[TextLine], entries: Entries, heading: Heading) -> Blocks:
+def split_into_blocks(lines: list[TextLine], entries: ListEntries, heading: ListHeading) -> Blocks:
     candidates = sums.unit_entries(lines, entries, heading) if entries else _unpriced(lines)
     subtotals, start = sums.subtotals(lines, candidates), heading.first_body_line
     blocks, section, stray = Blocks(), "", ""
@@ -93,7 +93,7 @@ def _members(block: Block) -> list[Block]:
     return members or [block]
 
 
-def _unpriced(lines: list[TextLine]) -> Entries:
+def _unpriced(lines: list[TextLine]) -> ListEntries:
     """A game with no points: BattleScribe's sections, or else lines that mostly give a count."""
     plain = {
         index: unpriced_entry(line.text)

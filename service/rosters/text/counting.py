@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from rules_core.text import say
 from service.rosters import names
-from service.rosters.flags import Flag, count_guessed, count_missing, flag
+from service.rosters.flags import COUNT_MISSING, Flag, count_guessed, flag
 from service.rosters.roster import ModelGroup
 from service.rosters.text.outline import Item
 
@@ -31,7 +31,7 @@ class ListStyle:
 
 
 @dataclass(frozen=True)
-class ModelCount:
+class CountedModels:
     groups: list[ModelGroup]
     is_sure: bool
 
@@ -40,7 +40,7 @@ class ModelCount:
         return sum(group.models for group in self.groups)
 
 
-def count_listed(items: list[Item], unit_name: str, style: ListStyle) -> ModelCount:
+def count_listed(items: list[Item], unit_name: str, style: ListStyle) -> CountedModels:
     """The models named under a unit. None, if only wargear is."""
     is_nested = any(item.has_parts for item in items)
     count = (_count_nested if is_nested else _count_flat)(items, unit_name, style)
@@ -48,12 +48,12 @@ def count_listed(items: list[Item], unit_name: str, style: ListStyle) -> ModelCo
         return count
     # Some exports name only the models that stand out, and leave the rank and file unsaid.
     if all(names.is_command(group.name) for group in count.groups):
-        return ModelCount([], is_sure=False)
+        return CountedModels([], is_sure=False)
     is_whole = count.models > 1 if is_nested else any(group.models > 2 for group in count.groups)
-    return ModelCount(count.groups, count.is_sure and is_whole)
+    return CountedModels(count.groups, count.is_sure and is_whole)
 
 
-def _count_nested(items: list[Item], unit_name: str, style: ListStyle) -> ModelCount:
+def _count_nested(items: list[Item], unit_name: str, style: ListStyle) -> CountedModels:
     sure: list[ModelGroup] = []
     likely: list[ModelGroup] = []
     is_sure = True
@@ -75,34 +75,34 @@ def _count_nested(items: list[Item], unit_name: str, style: ListStyle) -> ModelC
             likely += [group] if style.omits_gear else []
             is_sure = False
     if not sure and len(likely) < 2:
-        return ModelCount([], is_sure)
-    return ModelCount(sure + likely, is_sure and not likely) if sure else ModelCount([], is_sure=False)
+        return CountedModels([], is_sure)
+    return CountedModels(sure + likely, is_sure and not likely) if sure else CountedModels([], is_sure=False)
 
 
-def _count_within(item: Item, unit_name: str, style: ListStyle) -> ModelCount:
+def _count_within(item: Item, unit_name: str, style: ListStyle) -> CountedModels:
     """The models under an entry that only groups them, such as a choice of squad size."""
     holds_models = any(names.sounds_like_model(part.name, unit_name) and part.count for part in item.parts)
     if holds_models and (item.count or 1) == 1 and any(part.has_parts for part in item.parts):
         return _count_nested(item.parts, unit_name, style)
-    return ModelCount([], is_sure=True)
+    return CountedModels([], is_sure=True)
 
 
-def _count_flat(items: list[Item], unit_name: str, style: ListStyle) -> ModelCount:
+def _count_flat(items: list[Item], unit_name: str, style: ListStyle) -> CountedModels:
     models = [item for item in items if names.sounds_like_model(item.name, unit_name)]
     gear = [item for item in items if names.sounds_like_gear(item.name, unit_name)]
     unknown = [item for item in items if item not in models and item not in gear]
     if not any(item.count for item in models):
-        return ModelCount([], is_sure=not (style.is_flattened and (unknown or models)))
+        return CountedModels([], is_sure=not (style.is_flattened and (unknown or models)))
     if style.nests_strictly and not (style.omits_gear or style.is_flattened) and (gear or unknown):
-        return ModelCount([], is_sure=all(item.count == 1 for item in models))
+        return CountedModels([], is_sure=all(item.count == 1 for item in models))
     if not gear:
         counted = [item for item in unknown if item.count]
-        return ModelCount(groups_of([i for i in items if i in models + counted]), is_sure=not counted)
+        return CountedModels(groups_of([i for i in items if i in models + counted]), is_sure=not counted)
     if not style.is_flattened and all((item.count or 1) == 1 for item in models):
-        return ModelCount([], is_sure=True)  # One model, with a piece of wargear that sounds like another.
+        return CountedModels([], is_sure=True)  # One model, with a piece of wargear that sounds like another.
     # A unit's lines open with a model, however oddly it is named.
     leader = [items[0]] if items[0] in unknown and len(items) > 1 and items[1] in gear else []
-    return ModelCount(groups_of(leader + models), is_sure=False)
+    return CountedModels(groups_of(leader + models), is_sure=False)
 
 
 def looks_flattened(items: list[Item], unit_name: str) -> bool:
@@ -124,7 +124,13 @@ def lists_unarmed_model(items: list[Item], unit_name: str) -> bool:
 
 
 def unit_models(
-    unit_name: str, stated: int | None, listed: ModelCount, gear: list[Item], *, implies_one: bool, is_character: bool
+    unit_name: str,
+    stated: int | None,
+    listed: CountedModels,
+    gear: list[Item],
+    *,
+    implies_one: bool,
+    is_character: bool,
 ) -> tuple[list[ModelGroup], Flag | None]:
     """The unit's models, from the count on its own line and those listed under it.
 
@@ -153,7 +159,7 @@ def unit_models(
     groups = [ModelGroup(unit_name, models)]
     if models > 1 or not listed.is_sure:
         return groups, count_guessed(models)
-    return groups, None if implies_one and not is_several else count_missing()
+    return groups, None if implies_one and not is_several else COUNT_MISSING
 
 
 def groups_of(items: list[Item]) -> list[ModelGroup]:

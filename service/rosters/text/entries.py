@@ -29,7 +29,7 @@ _COUNT_APART = re.compile(rf"\b(\d{{1,9}}) {_MODELS}\b|^[ –-]*[x×] ?(\d{{1,9}
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListEntry:
     """A line that may be a unit's."""
 
     name: str
@@ -57,11 +57,11 @@ class Entry:
         return self.points or 0
 
 
-Entries = dict[int, Entry]
+ListEntries = dict[int, ListEntry]
 """By the index of their line."""
 
 
-def read_entry(text: str, points: float | None, tail: str, beside_price: str) -> Entry:
+def read_entry(text: str, points: float | None, tail: str, beside_price: str) -> ListEntry:
     labels = _LABELS.match(text)
     assert labels  # Each of its parts is optional.
     name = _ITEMISED.sub("", _TAG.sub("", text[labels.end() :]).strip(" -–—:|,+"))
@@ -71,7 +71,7 @@ def read_entry(text: str, points: float | None, tail: str, beside_price: str) ->
         counts = [int(apart[1] or apart[2])]
     # "2x 5 Riders" is two units, but "5x Riders (5)" says one thing twice.
     count = math.prod(set(counts)) if counts else None
-    return Entry(
+    return ListEntry(
         name=name,
         points=points,
         count=count or None,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from service.rosters.numbers import NUMBER, parse_number
 from service.rosters.text import words
-from service.rosters.text.entries import Entries, Entry
+from service.rosters.text.entries import ListEntries, ListEntry
 from service.rosters.text.lines import TextLine
 
 _SMALLEST_ARMY_POINTS = 500
@@ -22,7 +22,7 @@ _COUNTED = re.compile(r"\d+ ?(?:[x×]|with) ")
 
 
 @dataclass(frozen=True)
-class Heading:
+class ListHeading:
     name: str
     faction: str
     points: float | None
@@ -35,7 +35,7 @@ def is_total(line: TextLine) -> bool:
     return bool(_TOTAL.match(line.key) or (not line.bullet and _SPENT_OF.match(line.text[:200])))
 
 
-def read_heading(lines: list[TextLine], entries: Entries) -> Heading:
+def read_heading(lines: list[TextLine], entries: ListEntries) -> ListHeading:
     totals = [parse_number(found[1]) for line in lines if not line.bullet and (found := _TOTAL.match(line.key))]
     ends = [line for line in lines[:10] + lines[-5:] if not line.bullet]
     spent = next(filter(None, (_SPENT_OF.match(line.text[:200]) for line in ends)), None)
@@ -48,7 +48,7 @@ def read_heading(lines: list[TextLine], entries: Entries) -> Heading:
         stated = _sum_of_headings(lines, entries) if title is None else entries[title].points
     units = next(filter(None, (_UNITS.search(line.key) for line in lines)), None)
     models = [found for line in lines if not line.bullet and is_total(line) and (found := _MODELS.search(line.key))]
-    return Heading(
+    return ListHeading(
         name=_name(lines[title], entries[title]) if title is not None else spent[1].strip() if spent else "",
         faction=_faction(lines, title, summaries),
         points=stated,
@@ -58,7 +58,7 @@ def read_heading(lines: list[TextLine], entries: Entries) -> Heading:
     )
 
 
-def _summaries(lines: list[TextLine], entries: Entries, stated: float | None) -> list[int]:
+def _summaries(lines: list[TextLine], entries: ListEntries, stated: float | None) -> list[int]:
     """The leading priced lines that price the whole army."""
     plain = [index for index in entries if lines[index].is_plain]
     leading = [index for index in entries if not lines[index].bullet][:3]
@@ -85,7 +85,7 @@ def _opens_section(lines: list[TextLine], index: int) -> bool:
     return index > 0 and lines[index - 1].is_plain and bool(words.SECTION.fullmatch(lines[index - 1].key))
 
 
-def _prices_the_army(entry: Entry, later: list[float], stated: float | None, stands_apart: bool) -> bool:
+def _prices_the_army(entry: ListEntry, later: list[float], stated: float | None, stands_apart: bool) -> bool:
     points = entry.cost
     if not later or entry.tail.startswith(":") or words.SECTION.fullmatch(entry.key):
         return False
@@ -98,7 +98,7 @@ def _prices_the_army(entry: Entry, later: list[float], stated: float | None, sta
     return entry.count is None and points >= max(_SMALLEST_ARMY_POINTS, 0.6 * sum(later), 1.5 * max(later))
 
 
-def _is_title(leading: list[int], lines: list[TextLine], entries: Entries, stated: float | None) -> bool:
+def _is_title(leading: list[int], lines: list[TextLine], entries: ListEntries, stated: float | None) -> bool:
     """Whether the first priced line stands above every heading, or above a battle size in a language not known here."""
     if len(leading) < 2:
         return False
@@ -110,7 +110,7 @@ def _is_title(leading: list[int], lines: list[TextLine], entries: Entries, state
     return points >= 1000 and points % 500 == 0 and points >= _NEARLY * title.cost
 
 
-def _sum_of_headings(lines: list[TextLine], entries: Entries) -> float | None:
+def _sum_of_headings(lines: list[TextLine], entries: ListEntries) -> float | None:
     """The sum of the outermost priced headings: an army's detachments, or its sections."""
     headings = [i for i in entries if lines[i].decoration and not words.ATTACHED_GROUP.match(lines[i].key)]
     if not headings:
@@ -118,7 +118,7 @@ def _sum_of_headings(lines: list[TextLine], entries: Entries) -> float | None:
     return sum(entries[i].cost for i in headings if lines[i].decoration == lines[headings[0]].decoration)
 
 
-def _name(line: TextLine, entry: Entry) -> str:
+def _name(line: TextLine, entry: ListEntry) -> str:
     """What would be a unit's count or label is part of a title."""
     return line.text[: line.text.find(entry.name) + len(entry.name)] if entry.count or entry.slot else entry.name
 

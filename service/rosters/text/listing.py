@@ -8,7 +8,7 @@ from service.rosters.names import sounds_like_model, tidy
 from service.rosters.roster import Roster, RosterUnit, make_roster, make_unit
 from service.rosters.text import counting, outline, words
 from service.rosters.text.blocks import Block, split_into_blocks
-from service.rosters.text.counting import ListStyle, ModelCount
+from service.rosters.text.counting import CountedModels, ListStyle
 from service.rosters.text.heading import read_heading
 from service.rosters.text.lines import split_lines
 from service.rosters.text.outline import Item
@@ -86,12 +86,12 @@ def _outlines(blocks: list[Block], *, is_official: bool) -> tuple[list[list[Item
 
 
 def _unit(
-    block: Block, tree: list[Item], listed: ModelCount, gives_counts: bool, attached_to: int | None
+    block: Block, tree: list[Item], listed: CountedModels, gives_counts: bool, attached_to: int | None
 ) -> RosterUnit:
     entry = block.entry
     inline = outline.inline_items(entry.tail, block.line, entry.name)
     if squads := [item for item in inline if item.count and sounds_like_model(item.name, entry.name)]:
-        listed = ModelCount(listed.groups + counting.groups_of(squads), is_sure=False)
+        listed = CountedModels(listed.groups + counting.groups_of(squads), is_sure=False)
     is_character = any(map(words.CHARACTER_SECTION.fullmatch, (block.section, entry.slot))) or attached_to is not None
     is_reinforced = any(line.key == "reinforced" for line in block.body)
     implies_one = gives_counts and bool(block.body or entry.tail or is_character) and not is_reinforced

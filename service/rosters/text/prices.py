@@ -3,7 +3,7 @@
 import re
 
 from service.rosters.numbers import NUMBER, parse_number
-from service.rosters.text.entries import Entries, Entry, read_entry
+from service.rosters.text.entries import ListEntries, ListEntry, read_entry
 from service.rosters.text.lines import TextLine
 from service.rosters.text.words import POINTS
 
@@ -24,7 +24,7 @@ _LOOSE = [
 ]
 
 
-def priced_entries(lines: list[TextLine]) -> Entries:
+def priced_entries(lines: list[TextLine]) -> ListEntries:
     def matches(pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
         return {index: found for index, line in enumerate(lines) if (found := pattern.search(line.text))}
 
@@ -39,12 +39,12 @@ def priced_entries(lines: list[TextLine]) -> Entries:
     return {index: _entry(chosen[index]) for index in sorted(chosen)}
 
 
-def unpriced_entry(text: str) -> Entry:
+def unpriced_entry(text: str) -> ListEntry:
     name, colon, tail = text.partition(":")
     return read_entry(name, None, colon + tail, "")
 
 
-def _entry(found: re.Match[str]) -> Entry:
+def _entry(found: re.Match[str]) -> ListEntry:
     name, tail = found.string[: found.start()], found.string[found.end() :]
     if found.re is _LOOSE[2]:
         name, _, tail = tail.partition(",")

@@ -6,14 +6,14 @@ from itertools import accumulate, pairwise, takewhile
 from service.rosters import limits
 from service.rosters.names import is_named_after
 from service.rosters.text import words
-from service.rosters.text.entries import Entries, Entry
-from service.rosters.text.heading import Heading, is_total
+from service.rosters.text.entries import ListEntries, ListEntry
+from service.rosters.text.heading import ListHeading, is_total
 from service.rosters.text.lines import TextLine
 
 _CHEAPEST_LONE_UNIT_POINTS = 50
 
 
-def unit_entries(lines: list[TextLine], entries: Entries, heading: Heading) -> Entries:
+def unit_entries(lines: list[TextLine], entries: ListEntries, heading: ListHeading) -> ListEntries:
     """The outermost priced lines, with whatever is priced under them and is no part of their price."""
     found = {
         index: entry
@@ -35,11 +35,11 @@ def unit_entries(lines: list[TextLine], entries: Entries, heading: Heading) -> E
     return _with_extras(outer, inner) if _are_extras(outer, inner, heading.points) else _without_models(lines, outer)
 
 
-def _sum(entries: Entries) -> float:
+def _sum(entries: ListEntries) -> float:
     return sum(entry.cost * entry.copies for entry in entries.values())
 
 
-def _are_extras(outer: Entries, inner: dict[int, Entries], stated: float | None) -> bool:
+def _are_extras(outer: ListEntries, inner: dict[int, ListEntries], stated: float | None) -> bool:
     """Whether inner prices come on top: the list's total needs them, or they could not fit in the price above."""
     if stated == _sum(outer):
         return False
@@ -49,14 +49,14 @@ def _are_extras(outer: Entries, inner: dict[int, Entries], stated: float | None)
     )
 
 
-def _with_extras(outer: Entries, inner: dict[int, Entries]) -> Entries:
+def _with_extras(outer: ListEntries, inner: dict[int, ListEntries]) -> ListEntries:
     """Extras are the units of a hero's regiment where the list counts them, or else upgrades to the line above."""
 
-    def is_costly(entry: Entry) -> bool:
+    def is_costly(entry: ListEntry) -> bool:
         return entry.cost >= _CHEAPEST_LONE_UNIT_POINTS
 
     has_units = any(e.count and (e.count > 1 or is_costly(e)) for under in inner.values() for e in under.values())
-    units: Entries = {}
+    units: ListEntries = {}
     for last, under in inner.items():
         units[last] = outer[last]
         for index, entry in under.items():
@@ -68,7 +68,7 @@ def _with_extras(outer: Entries, inner: dict[int, Entries]) -> Entries:
     return units
 
 
-def _adds_up(index: int, lines: list[TextLine], candidates: Entries) -> list[int]:
+def _adds_up(index: int, lines: list[TextLine], candidates: ListEntries) -> list[int]:
     """The priced lines indented under this one, if its price is their sum."""
     later = (other for other in candidates if other > index)
     under = list(takewhile(lambda other: lines[other].indent > lines[index].indent, later))
@@ -77,7 +77,7 @@ def _adds_up(index: int, lines: list[TextLine], candidates: Entries) -> list[int
     return under if points and points == sum(candidates[other].cost for other in outermost) else []
 
 
-def _without_models(lines: list[TextLine], candidates: Entries) -> Entries:
+def _without_models(lines: list[TextLine], candidates: ListEntries) -> ListEntries:
     """With no bullets, only their names tell a unit's priced models from the units under a subtotal."""
     models: set[int] = set()
     for index, entry in candidates.items():
@@ -87,7 +87,7 @@ def _without_models(lines: list[TextLine], candidates: Entries) -> Entries:
     return {index: entry for index, entry in candidates.items() if index not in models}
 
 
-def subtotals(lines: list[TextLine], candidates: Entries) -> dict[int, int]:
+def subtotals(lines: list[TextLine], candidates: ListEntries) -> dict[int, int]:
     """Lines such as "Chief + Guards (200 pts)" or "Troops (300 pts)", with the last line that each adds up."""
     indices, last_lines = list(candidates), {}
     for position, (index, entry) in enumerate(candidates.items()):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from service.rosters import names
-from service.rosters.flags import Flag, count_guessed, count_missing
+from service.rosters.flags import COUNT_MISSING, Flag, count_guessed
 from service.rosters.roster import ModelGroup
 from service.rosters.tree.selections import Selection, StatLine
 
@@ -127,7 +127,7 @@ def count_models(unit: Selection) -> tuple[list[ModelGroup], Flag | None]:
         is_alone = not _LONE_CATEGORIES.isdisjoint(unit.categories) or counter.has_blocks or unit.number > 1
         may_be_a_squad = unit.kind != "model" and not (stat_lines and _RANK_AND_FILE.isdisjoint(unit.categories))
         if not is_alone and (may_be_a_squad or names.sounds_like_several(unit.name)):
-            return counter.groups, count_missing()
+            return counter.groups, COUNT_MISSING
     if counter.has_blocks and (times := sum(part.number for part in unit.parts if part.name.lower() == "reinforced")):
         # These catalogues leave "10 Spearmen" as it is when the unit is doubled.
         counter.groups = [replace(group, models=group.models * (1 + times)) for group in counter.groups]

@@ -37,15 +37,13 @@ class _Builder:
         node: Node = dict(attributes)
         opened: Node | list[Node] = node
         if not self._open:
+            if name == "html":
+                raise RosterError(_WEB_PAGE)
             if name != "roster":
                 raise RosterError(
-                    _WEB_PAGE
-                    if name == "html"
-                    else say(
-                        "this XML holds a “{name}”, not a roster",
-                        "ce XML contient un « {name} », pas une liste d'armée",
-                        name=name[:40],
-                    )
+                    "this XML holds a “{name}”, not a roster",
+                    "ce XML contient un « {name} », pas une liste d'armée",
+                    name=name[:40],
                 )
             self.root = node
         elif isinstance(parent := self._open[-1], list):

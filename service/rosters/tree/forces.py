@@ -10,20 +10,8 @@ from service.rosters.tree.documents import Node, children, text_of
 from service.rosters.tree.selections import Selection, costs_of, selections_of
 
 # What an army is bought with, most usual first. Power level, command and equipment points are not.
-_CURRENCIES = (
-    "pts",
-    "points",
-    "point(s)",
-    "pt",
-    "point",
-    "punkte",
-    "pkt",
-    "puntos",
-    "punti",
-    "credits",
-    "ducats",
-    "gc",
-)
+_POINTS = ("pts", "points", "point(s)", "pt", "point", "punkte", "pkt", "puntos", "punti")
+_CURRENCIES = (*_POINTS, "credits", "ducats", "gc")
 
 
 def read_document(document: Node, source_format: ListFormat) -> Roster:
