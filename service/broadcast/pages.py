@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from service.access import Access, Role, device_of, player_only
 from service.access.pairing import qr_svg
-from service.api.common import attachment
+from service.api.common import ServerAccess, attachment
 from service.api.pages import WEB, page
 from service.broadcast.overlay import LAYERS
 
@@ -63,17 +63,15 @@ def spectator() -> HTMLResponse:
 
 
 @addresses_router.get("/addresses", dependencies=[Depends(player_only)])
-def addresses(request: Request) -> Addresses:
-    access: Access = request.app.state.access
+def addresses(request: Request, access: ServerAccess) -> Addresses:
     watch = access.link(Role.VIEWER, request.url.port or 80, "/watch")
-    origin, token = str(request.base_url).rstrip("/"), _token_for_obs(request)
+    origin, token = str(request.base_url).rstrip("/"), _token_for_obs(request, access)
     return Addresses(origin=origin, token=token, watch=watch, watch_qr=qr_svg(watch) if access.lan else None)
 
 
 @addresses_router.get("/overlay-address")
-def overlay_address(request: Request) -> OverlayAddress:
-    access: Access = request.app.state.access
-    if token := _token_for_obs(request):
+def overlay_address(request: Request, access: ServerAccess) -> OverlayAddress:
+    if token := _token_for_obs(request, access):
         return OverlayAddress(here=f"{request.base_url}overlay?token={token}", elsewhere=None)
     elsewhere = access.link(Role.VIEWER, request.url.port or 80, "/overlay") if access.addresses else None
     return OverlayAddress(here=f"{request.base_url}overlay", elsewhere=elsewhere)
@@ -92,9 +90,8 @@ def loader(source: SourceName, where: Annotated[Addresses, Depends(addresses)]) 
     return reply
 
 
-def _token_for_obs(request: Request) -> str | None:
+def _token_for_obs(request: Request, access: Access) -> str | None:
     """OBS is taken to run on the device that asks. A spectator is not told the code, which may have been replaced."""
-    access: Access = request.app.state.access
     if (device := device_of(request)) is None:
         return None
     return access.register.codes.get(Role.VIEWER) if device.role.may_write else device.token

@@ -8,10 +8,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response, WebSocket
 from fastapi.responses import StreamingResponse
 from pydantic import Field, FiniteFloat
-from starlette.requests import HTTPConnection
 
 from service.access import player_only
-from service.api.common import Body, Running, attachment, gives, send_until_closed
+from service.api.common import Body, Running, attachment, from_app, gives, send_until_closed
 from service.broadcast import feed, mjpeg, pages
 from service.broadcast.overlay import FULL_HD
 from service.broadcast.programme import FARTHEST_IN, MOST_STROKE_POINTS, Stroke
@@ -33,12 +32,7 @@ def mount(app: FastAPI, runtime: Runtime) -> None:
         app.include_router(each)
 
 
-async def _studio(connection: HTTPConnection) -> Studio:
-    studio: Studio = connection.app.state.studio
-    return studio
-
-
-OnAir = Annotated[Studio, Depends(_studio)]
+OnAir = Annotated[Studio, from_app("studio")]
 
 
 class PreviewStroke(Stroke):

@@ -8,13 +8,12 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, FastAPI, Request, Response, WebSocket
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
-from starlette.requests import HTTPConnection
 
-from service.access import Access, Guard, Role, device_of, judge_only, role_of
+from service.access import Access, Guard, Role, device_of, judge_only
 from service.access.routes import router as devices_router
 from service.api import pages
 from service.api.app import explain_refusals
-from service.api.common import Body, attachment, gives, send_until_closed
+from service.api.common import Body, CallersRole, attachment, from_app, gives, send_until_closed
 from service.hall.organiser import HallView, Organiser
 from service.hall.store import ResultRow, results_csv
 from service.hall.tables import TableRow
@@ -44,12 +43,7 @@ def hall_page() -> HTMLResponse:
     return pages.page("hall/index.html")
 
 
-async def _organiser(connection: HTTPConnection) -> Organiser:
-    organiser: Organiser = connection.app.state.organiser
-    return organiser
-
-
-Organising = Annotated[Organiser, Depends(_organiser)]
+Organising = Annotated[Organiser, from_app("organiser")]
 
 
 class CallerRole(BaseModel):
@@ -67,8 +61,8 @@ class TimerChanges(Body):
 
 
 @router.get("/role")
-async def role(request: Request) -> CallerRole:
-    return CallerRole(role=role_of(request))
+async def role(caller: CallersRole) -> CallerRole:
+    return CallerRole(role=caller)
 
 
 @router.get("/overview")
