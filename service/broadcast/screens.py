@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from rules_core import Text
 from service.broadcast.overlay import LAYERS, canvas_size
 from service.broadcast.overlay.spectator import spectator_page
-from service.broadcast.settings import Delay, OverlaySettings
+from service.broadcast.settings import Delay, Element, OverlaySettings
 from service.broadcast.studio import Studio
 from service.drawing.svg import svg_group
 from service.live.camera import Camera
@@ -39,7 +39,7 @@ class ScreenOptions(BaseModel):
 
 
 class LayerSwitch(BaseModel):
-    name: str
+    name: Element
     title: Text
     on_table: bool
 

@@ -1,10 +1,11 @@
 /** The app's frame: the top bar, the three screens and the menu. */
 import { render } from "preact";
-import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { useErrorBoundary, useState } from "preact/hooks";
 import { Judging } from "./hall/judging.js";
 import { HallBar, useSeat } from "./hall/seat.js";
 import { shown, useReply } from "./lib/api.js";
 import { useFeed } from "./lib/feed.js";
+import { useLast, useWindowEvent } from "./lib/hooks.js";
 import { html } from "./lib/html.js";
 import { say } from "./lib/words.js";
 import { bySnaps, SnapButton, SnapProgress } from "./phone/snap.js";
@@ -18,17 +19,14 @@ import { Button, IconButton, Toast } from "./ui/controls.js";
 import { Icon } from "./ui/icons.js";
 
 function App() {
-  const { snapshot: live, connected } = useFeed();
-  const [about, setAbout] = useState(/** @type {import("./lib/types.js").About | null} */ (null));
-  const { value: freshAbout } = useReply("about", connected);
+  const { message: live, connected } = useFeed("game");
+  const about = useLast(useReply("GET about", {}, connected).value);
   const seat = useSeat(connected);
-  const [, redraw] = useState({});
+
   const [menu, setMenu] = useState(false);
   const [crash] = useErrorBoundary((error) => console.error(error));
-  useEffect(() => void (freshAbout && setAbout(freshAbout)), [freshAbout]);
-  useEffect(() => {
-    for (const name of ["hashchange", "preferences"]) addEventListener(name, () => redraw({}));
-  }, []);
+  useWindowEvent("hashchange");
+  useWindowEvent("preferences");
 
   if (crash) {
     return html`<div class="splash">

@@ -2,7 +2,8 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { call, send, useReply } from "../lib/api.js";
-import { follow } from "../lib/feed.js";
+import { useFeed } from "../lib/feed.js";
+import { useWindowEvent } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { clockTime, prefer, preferences, said, say } from "../lib/words.js";
 import { Phones, ThisDevice } from "../screens/devices.js";
@@ -11,24 +12,16 @@ import { Icon } from "../ui/icons.js";
 import { Results, Tables } from "./tables.js";
 import { TimeLeft, useElapsed } from "./time.js";
 
-/** @typedef {import("../lib/openapi.js").HallView & {receivedMs: number}} Hall */
+/** @import { Hall } from "../lib/types.js" */
 
 const USUAL_MINUTES = 180;
 const STEP_S = 300;
 
 function HallPage() {
-  const [hall, setHall] = useState(/** @type {Hall | null} */ (null));
-  const [answering, setAnswering] = useState(false);
+  const { message: hall, connected: answering } = useFeed("hall");
   const [menu, setMenu] = useState(false);
-  const [, redraw] = useState({});
-  useEffect(() => {
-    addEventListener("preferences", () => redraw({}));
-    return follow(
-      (view) => (setHall(view), setAnswering(true)),
-      () => setAnswering(false),
-    );
-  }, []);
-  const role = useReply("role", answering).value?.role;
+  useWindowEvent("preferences");
+  const role = useReply("GET role", {}, answering).value?.role;
   const judge = role === "operator" || role === "judge";
   useEffect(() => {
     document.title = `${hall?.calls.length ? `(${hall.calls.length}) ` : ""}${say("Tapeless hall", "Salle Tapeless")}`;
@@ -72,11 +65,11 @@ function HallPage() {
 /** @param {{hall: Hall, judge: boolean}} props */
 function RoundCard({ hall: { timer, receivedMs }, judge }) {
   const [next, setNext] = useState(/** @type {{round: number, minutes: number} | null} */ (null));
-  const change = (/** @type {object} */ changes) => send("PATCH", "timer", changes);
+  const add = (/** @type {number} */ add_s) => send("PATCH timer", { add_s });
   const propose = () =>
     setNext({ round: (timer?.round ?? 0) + 1, minutes: timer ? timer.length_s / 60 : USUAL_MINUTES });
   const start = async () =>
-    next && (await send("PUT", "timer", { round: next.round, length_s: next.minutes * 60 })) && setNext(null);
+    next && (await send("PUT timer", { round: next.round, length_s: next.minutes * 60 })) && setNext(null);
   const field = (/** @type {"round" | "minutes"} */ name, /** @type {string} */ title) =>
     next &&
     html`<${NumberField} title=${title} value=${next[name]} onChange=${(n) => setNext({ ...next, [name]: n })} />`;
@@ -90,11 +83,13 @@ function RoundCard({ hall: { timer, receivedMs }, judge }) {
       html`<div class="chips">
         ${
           timer &&
-          html`<${Button} icon=${timer.running ? "pause" : "play"} onClick=${() => change({ running: !timer.running })}
+          html`<${Button}
+              icon=${timer.running ? "pause" : "play"}
+              onClick=${() => send("PATCH timer", { running: !timer.running })}
               >${timer.running ? say("Pause", "Pause") : say("Resume", "Reprendre")}<//
             >
-            <${Button} repeats onClick=${() => change({ add_s: -STEP_S })}>−${STEP_S / 60} min<//>
-            <${Button} repeats onClick=${() => change({ add_s: STEP_S })}>+${STEP_S / 60} min<//>`
+            <${Button} repeats onClick=${() => add(-STEP_S)}>−${STEP_S / 60} min<//>
+            <${Button} repeats onClick=${() => add(STEP_S)}>+${STEP_S / 60} min<//>`
         }
         <${Button} kind=${timer ? "" : "primary"} onClick=${propose}>${say("New round", "Nouvelle ronde")}<//>
       </div>`
@@ -114,7 +109,7 @@ function RoundCard({ hall: { timer, receivedMs }, judge }) {
 /** @param {{hall: Hall, judge: boolean}} props */
 function Calls({ hall, judge }) {
   const elapsed = useElapsed(hall.receivedMs);
-  const take = (/** @type {string} */ id) => call("POST", `calls/${id}/take`).catch(() => {});
+  const take = (/** @type {string} */ call_id) => call("POST calls/{call_id}/take", null, { call_id }).catch(() => {});
   const taker = (/** @type {string} */ name) =>
     say("Taken by {name}", "Pris par {name}", { name: name || say("the organiser", "l’organisation") });
   return html`<${Card} kind="calls" title=${say("Calls for a judge", "Appels à l’arbitre")}>

@@ -1,6 +1,7 @@
 /** The judge's screen: the disputed moment and measurement, and the ruling. */
-import { useEffect, useState } from "preact/hooks";
-import { call, send, useReply } from "../lib/api.js";
+import { useState } from "preact/hooks";
+import { measure, send, useReply } from "../lib/api.js";
+import { useAsync } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { said, say } from "../lib/words.js";
 import { AnswerCard } from "../play/answers.js";
@@ -10,32 +11,26 @@ import { Button, Card, Cards, Segments, TextField, Warning } from "../ui/control
 import { mayJudge } from "./seat.js";
 
 /** @import { JudgeCall } from "../lib/openapi.js" */
-/** @import { About } from "../lib/types.js" */
-/** @import { Result } from "../play/measuring.js" */
-/** @import { Seat } from "./seat.js" */
+/** @import { About, Moment, Seat } from "../lib/types.js" */
 
 const NAME_KEY = "tapeless.judge";
 
 /** @param {{seat: Seat | null, about: About, step: string}} props `step` is the call's id */
 export function Judging({ seat, about, step }) {
   const dispute = seat?.calls.find(({ id }) => id === step);
-  const { value: moment } = useReply(dispute ? `history/${dispute.event}` : null);
+  const { value: moment } = useReply("GET history/{event}", dispute ? { event: dispute.event } : null);
   if (dispute && moment) return html`<${Dispute} key=${step} ...${{ dispute, moment, about }} />`;
   const gone = say("This call has been settled or withdrawn.", "Cet appel a été tranché ou annulé.");
   return html`<div class="splash">${seat && !dispute ? gone : say("Connecting…", "Connexion…")}</div>`;
 }
 
-/** @param {{dispute: JudgeCall, moment: any, about: About}} props */
+/** @param {{dispute: JudgeCall, moment: Moment, about: About}} props */
 function Dispute({ dispute, moment: { state, game, optics, control }, about }) {
   const { event, questions, note, measurement, doubts } = dispute;
-  const [disputed, setDisputed] = useState(/** @type {Result[]} */ ([]));
-  useEffect(() => void call("POST", "measure", { questions, event }).then(setDisputed, () => {}), []);
+  const disputed = useAsync(dispute.id, () => measure(questions, event)).value ?? [];
   const measuring = useMeasuring(state, game, { version: event, event });
   const own = measuring.busy;
-  const named = [
-    ...questions.flatMap(({ args }) => Object.values(args ?? {})),
-    ...doubts.flatMap(({ models }) => models),
-  ];
+  const named = [...questions.flatMap(({ args }) => Object.values(args)), ...doubts.flatMap(({ models }) => models)];
   const picked = state.models.filter(({ id }) => named.includes(id)).map(({ id }) => [id, "picked"]);
   return html`<main class="screen">
     <${Board}
@@ -73,17 +68,22 @@ function Dispute({ dispute, moment: { state, game, optics, control }, about }) {
 /** @param {{dispute: JudgeCall}} props */
 function RulingForm({ dispute: { id, doubts } }) {
   const [judge, setJudge] = useState(localStorage.getItem(NAME_KEY) ?? "");
-  const [choices, setChoices] = useState(/** @type {Record<string, string | undefined>} */ ({}));
+  const [choices, setChoices] = useState(/** @type {Record<string, string>} */ ({}));
   const [text, setText] = useState("");
   const rule = async () => {
-    if (await send("POST", `hall/calls/${id}/ruling`, { judge, choices, text })) localStorage.setItem(NAME_KEY, judge);
+    if (await send("POST hall/calls/{call_id}/ruling", { judge, choices, text }, { call_id: id }))
+      localStorage.setItem(NAME_KEY, judge);
+  };
+  const choose = (/** @type {string} */ key, /** @type {string} */ choice) => {
+    const { [key]: before, ...others } = choices;
+    setChoices(choice === before ? others : { ...others, [key]: choice });
   };
   // The button follows each letter, since a tap on one that is off would not end the typing.
   const typed = (/** @type {(text: string) => void} */ set) => ({
     onChange: set,
     onInput: (event) => set(event.currentTarget.value),
   });
-  const ready = judge.trim() && (text.trim() || Object.values(choices).some(Boolean));
+  const ready = judge.trim() && (text.trim() || Object.keys(choices).length);
   return html`${doubts.map(
       ({ key, question, choices: offered }) =>
         html`<b>${said(question)}</b>
@@ -91,7 +91,7 @@ function RulingForm({ dispute: { id, doubts } }) {
             title=${said(question)}
             options=${offered.map((choice) => [choice.id, said(choice.label)])}
             value=${choices[key]}
-            onChange=${(choice) => setChoices({ ...choices, [key]: choice === choices[key] ? undefined : choice })}
+            onChange=${(choice) => choose(key, choice)}
           />`,
     )}
     <${TextField}

@@ -1,27 +1,22 @@
 /** The hall, on a table's own pages: the round timer, and calling a judge. */
-import { useEffect, useState } from "preact/hooks";
-import { call, send, shown, useReply } from "../lib/api.js";
-import { follow } from "../lib/feed.js";
+import { useState } from "preact/hooks";
+import { measure, send, shown, useReply } from "../lib/api.js";
+import { useFeed } from "../lib/feed.js";
+import { useAsync, useLast } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { said, say } from "../lib/words.js";
 import { Button, Dialog, TextField } from "../ui/controls.js";
 import { TimeLeft } from "./time.js";
 
-/** @import { About } from "../lib/types.js" */
-/** @typedef {import("../lib/openapi.js").SeatView & {receivedMs: number}} Seat */
+/** @import { About, Seat } from "../lib/types.js" */
 
 export const mayJudge = (/** @type {About} */ about) => about.role === "judge" || about.role === "operator";
 
-/** Null for a table that is in no hall. @param {boolean} connected @returns {Seat | null} */
+/** Null for a table that is in no hall. @param {boolean} connected */
 export function useSeat(connected) {
-  const [seat, setSeat] = useState(/** @type {Seat | null} */ (null));
-  const { value } = useReply(connected ? "hall" : null);
-  const seated = value && Boolean(value.name);
-  useEffect(() => {
-    if (seated) return follow(setSeat, () => {}, "hall/live");
-    if (value) setSeat(null);
-  }, [seated]);
-  return seat;
+  const seated = Boolean(useLast(useReply("GET hall", connected && {}).value));
+  const { message } = useFeed("seat", seated);
+  return seated ? message : null;
 }
 
 /** @param {{seat: Seat, about: About, opened: string | false}} props `opened` is the call that a judge has on screen */
@@ -29,7 +24,10 @@ export function HallBar({ seat, about, opened }) {
   const [dispute, setDispute] = useState(/** @type {typeof shown.measuring | null} */ (null));
   const player = about.role !== "viewer";
   const close = (/** @type {string} */ id, /** @type {string} */ words) =>
-    player && html`<${Button} kind="chip" onClick=${() => send("DELETE", `hall/calls/${id}`)}>${words}<//>`;
+    player &&
+    html`<${Button} kind="chip" onClick=${() => send("DELETE hall/calls/{call_id}", null, { call_id: id })}
+      >${words}<//
+    >`;
   const waiting = seat.connected
     ? say("A judge has been called.", "Un arbitre a été appelé.")
     : say("The hall can’t be reached: fetch a judge.", "La salle est injoignable : allez chercher un arbitre.");
@@ -63,14 +61,10 @@ export function HallBar({ seat, about, opened }) {
 /** @param {{dispute: typeof shown.measuring, onClose: () => void}} props */
 function CallDialog({ dispute, onClose }) {
   const [note, setNote] = useState("");
-  const [reason, setReason] = useState("");
-  useEffect(() => {
-    call("POST", "measure", dispute).then(
-      (results) => setReason(results.flatMap(({ answer }) => (answer ? [said(answer.reason)] : []))[0]),
-      (error) => setReason(error.message),
-    );
-  }, []);
-  const submit = async () => (await send("POST", "hall/calls", { ...dispute, note })) && onClose();
+  const { value: results, error } = useAsync("dispute", () => measure(dispute.questions, dispute.event));
+  const answer = results?.find((result) => result.answer)?.answer;
+  const reason = answer ? said(answer.reason) : error;
+  const submit = async () => (await send("POST hall/calls", { ...dispute, note })) && onClose();
   return html`<${Dialog} title=${say("Call a judge", "Appeler l’arbitre")} onClose=${onClose}>
     <p class="hint">
       ${

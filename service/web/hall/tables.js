@@ -6,7 +6,7 @@ import { Button, Card, Download } from "../ui/controls.js";
 import { useElapsed } from "./time.js";
 
 /** @import { ResultRow, TableRow } from "../lib/openapi.js" */
-/** @import { Hall } from "./hall.js" */
+/** @import { Hall } from "../lib/types.js" */
 
 /** @param {{hall: Hall, judge: boolean}} props */
 export function Tables({ hall: { tables, receivedMs }, judge }) {
@@ -51,7 +51,7 @@ function tableCard(table, elapsed, judge) {
   ].filter((flag) => flag !== false);
   const used = (/** @type {string} */ side) =>
     (clock.used_s[side] ?? 0) + (online && clock.running === side ? table.age_s + elapsed : 0);
-  const remove = () => send("DELETE", `tables?${new URLSearchParams({ name })}`);
+  const remove = () => send("DELETE tables", null, { name });
   return html`<${Card} key=${`${name} ${run}`} data-table=${name} title=${name} aside=${html`<small>${stage}</small>`}>
     <ul class="sides ${online ? "" : "stale"}">
       ${table.sides.map(
@@ -71,7 +71,7 @@ function tableCard(table, elapsed, judge) {
 
 /** @param {{version: unknown}} props */
 export function Results({ version }) {
-  const /** @type {ResultRow[]} */ results = useReply("results", version).value ?? [];
+  const results = useReply("GET results", {}, version).value ?? [];
   if (!results.length) return null;
   const rounds = [...new Set(results.map(({ round }) => round))].reverse();
   const line = (/** @type {ResultRow} */ { table, sides, scores, winner }) =>

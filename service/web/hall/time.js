@@ -1,5 +1,5 @@
 /** Times that run on between the server's messages. A phone's clock may be wrong, so only its stopwatch is used. */
-import { useEffect, useState } from "preact/hooks";
+import { useTicks } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { clockTime, say } from "../lib/words.js";
 
@@ -7,11 +7,7 @@ import { clockTime, say } from "../lib/words.js";
 
 /** The seconds since a message arrived, kept up to date. @param {number} receivedMs */
 export function useElapsed(receivedMs) {
-  const [, tick] = useState({});
-  useEffect(() => {
-    const timer = setInterval(() => tick({}), 500);
-    return () => clearInterval(timer);
-  }, []);
+  useTicks(500);
   return (performance.now() - receivedMs) / 1000;
 }
 

@@ -1,33 +1,45 @@
 /** Calling the server. A refusal is shown to the player, in the server's words. */
-import { useEffect, useState } from "preact/hooks";
 import { absorbSecondTap } from "./gesture.js";
+import { useAsync } from "./hooks.js";
 import { said, say } from "./words.js";
+
+/** @import { Refusal } from "./openapi.js" */
+/** @import { InputOf, ParamsOf, ReplyOf, Endpoint } from "./routes.js" */
+/** @import { Action, Edit, Question, Result, Text } from "./types.js" */
 
 /**
  * What is on the screen. Requests name the game, so that a tap never lands in another that has just been opened.
- * @type {{game: string, measuring: {questions: import("./types.js").Question[], event?: number}}}
+ * @type {{game: string, measuring: {questions: Question[], event?: number}}}
  */
 export const shown = { game: "", measuring: { questions: [] } };
 
-/**
- * @param {string} method @param {string} path after /api/ @param {unknown} [body] JSON, or a Blob as it is
- * @param {AbortSignal} [signal]
- * @returns {Promise<any>} rejects with a message fit to show
- */
-export async function call(method, path, body, signal) {
-  const raw = body === undefined || body instanceof Blob;
-  const response = await fetch(`/api/${path}`, {
+/** Fills the path's {names} from `params`. The others make the query. @param {string} path @param {object} params */
+function address(path, params) {
+  const query = new URLSearchParams(Object.entries(params).filter(([, value]) => value !== undefined));
+  const filled = path.replace(/\{(\w+)\}/g, (_, name) => {
+    query.delete(name);
+    return encodeURIComponent(params[name]);
+  });
+  return `/api/${filled}${String(query) && "?"}${query}`;
+}
+
+/** @param {string} route @param {unknown} [body] JSON, or a Blob as it is @param {object} params @param {AbortSignal} [signal] */
+async function request(route, body = null, params = {}, signal) {
+  const [method, path] = route.split(" ");
+  const raw = body === null || body instanceof Blob;
+  const lost = () => Promise.reject(unanswered());
+  const response = await fetch(address(path, params), {
     method,
     signal,
     body: raw ? body : JSON.stringify(body),
     headers: { "content-type": raw ? "application/octet-stream" : "application/json", "tapeless-game": shown.game },
-  }).catch(() => {
-    throw unanswered();
-  });
-  const reply = await response.json().catch(() => null);
-  if (!response.ok) throw refusal(response.status, reply);
-  return reply ?? {};
+  }).catch(lost);
+  if (!response.ok) throw refusal(response.status, await response.json().catch(() => null));
+  return response.status === 204 || response.json().catch(lost);
 }
+
+/** It rejects with a message fit to show. @type {<R extends Endpoint>(route: R, ...input: InputOf<R>) => Promise<ReplyOf<R>>} */
+export const call = request;
 
 export const unanswered = () =>
   new Error(
@@ -37,7 +49,7 @@ export const unanswered = () =>
     ),
   );
 
-/** @param {number} status @param {any} reply */
+/** @param {number} status @param {Partial<Refusal> | null} reply */
 export const refusal = (status, reply) =>
   new Error(
     reply?.text
@@ -46,47 +58,38 @@ export const refusal = (status, reply) =>
     { cause: status },
   );
 
-export const sentence = (/** @type {import("./types.js").Text} */ text) =>
+export const sentence = (/** @type {Text} */ text) =>
   said(text).replace(/^\p{Ll}(?=[\p{Ll}']* )/u, (letter) => letter.toUpperCase());
 
 /** @param {string} text @param {"fault" | "done"} tone */
 export const announce = (text, tone = "done") => dispatchEvent(new CustomEvent("toast", { detail: { text, tone } }));
 
-/** Like `call`, but a refusal is announced, in place of the last one, and gives null. @type {typeof call} */
-export function send(method, path, body) {
+/**
+ * Like `call`, but a refusal is announced, in place of the last one, and gives null.
+ * @template {Endpoint} R @param {R} route @param {InputOf<R>} input
+ */
+export function send(route, ...input) {
   absorbSecondTap();
   dispatchEvent(new CustomEvent("toast"));
-  return call(method, path, body).catch((error) => {
+  return call(route, ...input).catch((error) => {
     announce(error.message, "fault");
     return null;
   });
 }
 
-/** @param {string} type @param {object} fields */
-export const act = (type, fields = {}) => send("POST", "actions", { type, ...fields });
+/** @template {NonNullable<Action["type"]>} T @param {T} type @param {Omit<Extract<Action, {type?: T}>, "type">} fields */
+export const act = (type, fields) => send("POST actions", /** @type {Action} */ ({ type, ...fields }));
 
-/** @param {object} changes */
+/** @param {Edit} changes */
 export const edit = (changes) => act("edit", changes);
 
-/**
- * The reply to a GET, asked for again when `version` changes. The old reply stays meanwhile, so nothing flickers.
- * @param {string | null} path @param {unknown} [version]
- * @returns {{value?: any, error?: string}}
- */
-export function useReply(path, version) {
-  const [reply, setReply] = useState(/** @type {{path?: string, value?: any, error?: string}} */ ({}));
-  useEffect(() => {
-    if (!path) return;
-    let wanted = true;
-    call("GET", path).then(
-      (value) => wanted && setReply({ path, value }),
-      (error) => wanted && setReply({ path, error: error.message }),
-    );
-    return () => void (wanted = false);
-  }, [path, version]);
-  return reply.path === path ? reply : {};
-}
+/** @param {Question[]} questions @param {number} [event] @returns {Promise<Result[]>} */
+export const measure = (questions, event) => call("POST measure", { questions, event });
 
-/** A list with one entry changed, or taken out when `changes` is null. @param {{id: string}[]} things */
-export const withChange = (things, id, changes) =>
-  things.flatMap((thing) => (thing.id !== id ? [thing] : changes ? [{ ...thing, ...changes }] : []));
+/**
+ * The reply to a GET, asked for again when `version` changes. Nothing is asked while `params` is null or false.
+ * @type {<R extends Extract<Endpoint, `GET ${string}`>>(route: R, params: ParamsOf<R> | false | null, version?: unknown)
+ *   => {value?: ReplyOf<R>, error?: string}}
+ */
+export const useReply = (route, params, version) =>
+  useAsync(params && address(route, params), () => request(route, null, params || {}), version);

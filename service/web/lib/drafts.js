@@ -1,6 +1,6 @@
 /** What a player has begun and not yet confirmed. It outlives Back and a reload, on this device and in this game. */
-import { useEffect, useState } from "preact/hooks";
 import { shown } from "./api.js";
+import { useWindowEvent } from "./hooks.js";
 
 const ALL = "tapeless.draft.";
 const VERSION = 1;
@@ -19,7 +19,7 @@ function read(/** @type {string} */ key) {
 }
 
 /** With null, the draft is dropped. @param {string} name @param {unknown} value */
-export function keepDraft(name, value) {
+function keepDraft(name, value) {
   drafts.set(prefix() + name, value);
   dispatchEvent(new Event("draft"));
   try {
@@ -38,16 +38,7 @@ export function keepDraft(name, value) {
  * @returns {[T, (next: T | null | ((last: T) => T)) => void]}
  */
 export function useDraft(name, initial) {
-  const [, redraw] = useState({});
-  useEffect(() => {
-    const changed = () => redraw({});
-    addEventListener("draft", changed);
-    return () => removeEventListener("draft", changed);
-  }, []);
+  useWindowEvent("draft");
   const current = () => /** @type {T} */ (read(prefix() + name) ?? initial);
-  const keep = (next) => {
-    keepDraft(name, next instanceof Function ? next(current()) : next);
-    redraw({});
-  };
-  return [current(), keep];
+  return [current(), (next) => keepDraft(name, next instanceof Function ? next(current()) : next)];
 }

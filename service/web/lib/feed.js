@@ -1,18 +1,18 @@
-/** The live snapshot, over a WebSocket that reconnects for ever. */
+/** The server's live messages, over a WebSocket that reconnects for ever. */
 import { useEffect, useState } from "preact/hooks";
 
-/** @import { Snapshot } from "./types.js" */
+/** @import { Hall, Received, Seat, Snapshot } from "./types.js" */
 
 const RETRY_MS = 700;
 // The server speaks every two seconds at least, so a longer silence is a connection that died without saying so.
 const SILENCE_MS = 10000;
 
 /**
- * @param {(snapshot: any) => void} onSnapshot
- * @param {() => void} onLost
+ * @template T
+ * @param {string} path after /api/ @param {(message: T & Received) => void} onMessage @param {() => void} onLost
  * @returns {() => void} stops following
  */
-export function follow(onSnapshot, onLost, path = "live") {
+export function follow(path, onMessage, onLost) {
   /** @type {WebSocket} */
   let socket;
   let timer = 0;
@@ -34,7 +34,7 @@ export function follow(onSnapshot, onLost, path = "live") {
     socket.onmessage = (message) => {
       clearTimeout(timer);
       timer = setTimeout(retry, SILENCE_MS);
-      onSnapshot({ ...JSON.parse(message.data), receivedMs: performance.now() });
+      onMessage({ ...JSON.parse(message.data), receivedMs: performance.now() });
     };
   };
   connect();
@@ -49,16 +49,16 @@ function reloadIfUnpaired() {
   );
 }
 
-/** @returns {{snapshot: Snapshot | null, connected: boolean}} the last snapshot is kept while the server is away */
-export function useFeed() {
-  const [feed, setFeed] = useState({ snapshot: /** @type {Snapshot | null} */ (null), connected: false });
-  useEffect(
-    () =>
-      follow(
-        (snapshot) => setFeed({ snapshot, connected: true }),
-        () => setFeed((last) => ({ ...last, connected: false })),
-      ),
-    [],
-  );
+/** @typedef {{game: Snapshot, seat: Seat, hall: Hall}} Feeds */
+const PATHS = { game: "live", seat: "hall/live", hall: "live" };
+
+/** The last message, which is kept while the server is away. @template {keyof Feeds} F @param {F} name */
+export function useFeed(name, wanted = true) {
+  const [feed, setFeed] = useState({ message: /** @type {Feeds[F] | null} */ (null), connected: false });
+  useEffect(() => {
+    if (!wanted) return;
+    const receive = (/** @type {Feeds[F]} */ message) => setFeed({ message, connected: true });
+    return follow(PATHS[name], receive, () => setFeed((last) => ({ ...last, connected: false })));
+  }, [wanted]);
   return feed;
 }

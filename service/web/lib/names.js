@@ -70,13 +70,3 @@ export const statusNames = () => ({
   embarked: say("Embarked", "Embarqué"),
   dead: say("Casualty", "Perte"),
 });
-
-/** New ids such as t1, t2, that nothing in `things` has. @param {{id: string}[]} things */
-export function freshIds(things, prefix = "", count = 1) {
-  const taken = new Set(things.map((thing) => thing.id));
-  const ids = [];
-  for (let serial = 1; ids.length < count; serial++) {
-    if (!taken.has(prefix + serial)) ids.push(prefix + serial);
-  }
-  return ids;
-}

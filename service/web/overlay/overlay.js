@@ -1,9 +1,10 @@
 /** A transparent browser source. The address says which parts it has: /overlay/score, or /overlay?show=score,map. */
 import { render } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { useTimeout, useWindowEvent } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { preferences } from "../lib/words.js";
-import { SheetImage, useScreen, useWindow } from "./screen.js";
+import { SheetImage, useScreen } from "./screen.js";
 
 const LONGEST_DELAY_S = 60;
 
@@ -18,7 +19,8 @@ const options = {
 };
 
 function Overlay() {
-  const aspect = useWindow(() => Math.min(10, Math.max(0.1, innerWidth / innerHeight || 16 / 9)));
+  useWindowEvent("resize");
+  const aspect = Math.min(10, Math.max(0.1, innerWidth / innerHeight || 16 / 9));
   const air = useScreen({ ...options, aspect });
   if (!air) return null;
   // A stream of the camera must be asked for again after a break, and when the camera is changed.
@@ -33,10 +35,7 @@ function Overlay() {
 function CameraPicture({ feed }) {
   const [failures, setFailures] = useState(0);
   const [broken, setBroken] = useState(false);
-  useEffect(() => {
-    const timer = broken ? setTimeout(() => (setFailures(failures + 1), setBroken(false)), 1000) : 0;
-    return () => clearTimeout(timer);
-  }, [broken]);
+  useTimeout(broken && 1000, () => (setFailures(failures + 1), setBroken(false)));
   const width = Math.round(innerWidth * devicePixelRatio) || 1920;
   const address = `/api/broadcast/camera.mjpg?width=${width}&again=${feed}-${failures}`;
   return !broken && html`<img alt="" src=${address} onError=${() => setBroken(true)} />`;

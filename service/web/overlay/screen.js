@@ -2,6 +2,7 @@
 import { h } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { follow } from "../lib/feed.js";
+import { useCounter, useTimeout } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 
 /**
@@ -23,8 +24,8 @@ export function useScreen(options) {
   const given = Object.entries(options).flatMap(([name, value]) => (value === null ? [] : [[name, String(value)]]));
   const query = String(new URLSearchParams(given));
   useEffect(() => {
-    const receive = (update) => setAir((last) => updated(last, update));
-    return follow(receive, () => setAir((last) => last && { ...last, connected: false }), `broadcast/live?${query}`);
+    const receive = (/** @type {ScreenUpdate} */ update) => setAir((last) => updated(last, update));
+    return follow(`broadcast/live?${query}`, receive, () => setAir((last) => last && { ...last, connected: false }));
   }, [query]);
   return air;
 }
@@ -53,7 +54,7 @@ function toVNode(element) {
 /** A sheet's groups. One that has gone stays a moment, to fade. @param {{air: Air, name: string}} props */
 export function Groups({ air, name }) {
   const shown = useRef(/** @type {{key: string, node: unknown, goneAtMs?: number}[]} */ ([]));
-  const [, redraw] = useState({});
+  const [, redraw] = useCounter();
   const next = /** @type {typeof shown.current} */ (
     air.sheets[name].keys.map((key) => ({ key, node: air.groups.get(key) }))
   );
@@ -62,10 +63,7 @@ export function Groups({ air, name }) {
       next.splice(index, 0, { key, node, goneAtMs });
   });
   shown.current = next;
-  useEffect(() => {
-    const timer = next.some((each) => "goneAtMs" in each) ? setTimeout(() => redraw({}), LEAVING_MS) : 0;
-    return () => clearTimeout(timer);
-  });
+  useTimeout(next.some((each) => "goneAtMs" in each) && LEAVING_MS, redraw, next);
   return html`<g class="sheet">
     ${next.map((each) => html`<g key=${each.key} class=${"goneAtMs" in each ? "leaving" : ""}>${each.node}</g>`)}
   </g>`;
@@ -76,15 +74,3 @@ export const SheetImage = ({ air, name }) =>
   html`<svg data-sheet=${name} viewBox="0 0 ${air.sheets[name].size.join(" ")}">
     <${Groups} air=${air} name=${name} />
   </svg>`;
-
-/** A value that depends on the window's size, kept up to date. @template T @param {() => T} read @returns {T} */
-export function useWindow(read) {
-  const [value, setValue] = useState(read);
-  useEffect(() => {
-    const update = () => setValue(read());
-    addEventListener("resize", update);
-    update();
-    return () => removeEventListener("resize", update);
-  }, []);
-  return value;
-}

@@ -1,5 +1,6 @@
 /** Sending a phone's camera to Tapeless. Frames are POSTed: iOS refuses a WebSocket to a self-signed address. */
 import { call } from "../lib/api.js";
+import { pause } from "../lib/hooks.js";
 import { say } from "../lib/words.js";
 
 const FRAME_EVERY_MS = 300;
@@ -11,7 +12,6 @@ const WANTED = { facingMode: "environment", width: { ideal: 2880 }, height: { id
 
 /** @typedef {{tone: "waiting" | "good" | "stopped", words: string}} Status */
 
-const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const trackOf = (/** @type {HTMLVideoElement} */ video) =>
   /** @type {MediaStream | null} */ (video.srcObject)?.getVideoTracks()[0];
 
@@ -50,12 +50,12 @@ export async function film(video, claim, tell) {
       if (!document.hidden) {
         if (trackOf(video)?.readyState !== "live") await openCamera(video);
         if (video.paused) await video.play();
-        if (claim) await call("PUT", "camera/phone");
+        if (claim) await call("PUT camera/phone");
         claim = false;
         // A muted track repeats its last frame, which would pass for a table at rest.
         const frame = !trackOf(video)?.muted && video.videoWidth && (await landscapeFrame(video, canvas));
         if (frame) {
-          await call("POST", "camera/phone/frame", frame, AbortSignal.timeout(PATIENCE_MS));
+          await call("POST camera/phone/frame", frame, {}, AbortSignal.timeout(PATIENCE_MS));
           tell({ tone: "good", words: `${say("Live", "En direct")} · ${canvas.width} × ${canvas.height}` });
         }
       }

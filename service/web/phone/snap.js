@@ -1,6 +1,7 @@
 /** Playing by hand-held photographs: the button that takes one, and how far it has got. */
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { announce, refusal, shown, unanswered } from "../lib/api.js";
+import { useWindowEvent } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
 import { Icon } from "../ui/icons.js";
@@ -16,11 +17,7 @@ const tellSent = (/** @type {number | null} */ share) => dispatchEvent(new Custo
 /** The share of this device's photograph that has been sent, or null. */
 function useSent() {
   const [share, setShare] = useState(/** @type {number | null} */ (null));
-  useEffect(() => {
-    const note = (event) => setShare(event.detail);
-    addEventListener("snap", note);
-    return () => removeEventListener("snap", note);
-  }, []);
+  useWindowEvent("snap", (event) => setShare(/** @type {CustomEvent} */ (event).detail));
   return share;
 }
 

@@ -13,7 +13,7 @@ import { unitLabel, unitOf } from "./parties.js";
 /** @import { Measuring } from "./measuring.js" */
 
 /** @param {{doubt: Doubt}} props */
-export const Ruling = ({ doubt: { key, models, question, choices } }) =>
+const Ruling = ({ doubt: { key, models, question, choices } }) =>
   html`<div class="ruling">
     <b>${say("Too close to call", "Trop juste pour trancher")}</b>
     <p>${said(question)}</p>
@@ -91,11 +91,13 @@ export function AnswerCard({ state, measuring, mayRule, children }) {
     <${Scope} measuring=${measuring} />
     <${Dials} measuring=${measuring} />
     ${tool?.action && html`<${Button} onClick=${tool.action.run}>${tool.action.title}<//>`}
-    ${results.map(({ question, answer, error_text }, index) => {
-      if (!answer) return !index && error_text && html`<${Warning}>${said(error_text)}<//>`;
-      return html`${question !== "distance" && html`<${Details} state=${state} answer=${answer} only=${picked[0]} />`}
-      ${mayRule && answer.doubts.slice(0, 4).map((doubt) => html`<${Ruling} doubt=${doubt} />`)}`;
-    })}
+    ${measuring.error && html`<${Warning}>${measuring.error}<//>`}
+    ${results.map(
+      ({ question, answer }) =>
+        answer &&
+        html`${question !== "distance" && html`<${Details} state=${state} answer=${answer} only=${picked[0]} />`}
+        ${mayRule && answer.doubts.slice(0, 4).map((doubt) => html`<${Ruling} doubt=${doubt} />`)}`,
+    )}
     ${children && html`<div class="chips deeds">${children}</div>`}
     <${Tools} key=${picked.join()} measuring=${measuring} />
   <//>`;

@@ -1,6 +1,6 @@
 /** The chess clock: reading it, and correcting it. */
-import { useEffect, useState } from "preact/hooks";
 import { act, announce } from "../lib/api.js";
+import { useTicks } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { clockTime, say } from "../lib/words.js";
 import { IconButton, TextField } from "../ui/controls.js";
@@ -17,12 +17,7 @@ function usedSeconds(live, side) {
 
 /** @param {Snapshot} live @param {string} side */
 function useReading(live, side) {
-  const [, tick] = useState({});
-  const running = live.game.clock.running === side;
-  useEffect(() => {
-    const timer = running ? setInterval(() => tick({}), 500) : 0;
-    return () => clearInterval(timer);
-  }, [running]);
+  useTicks(live.game.clock.running === side && 500);
   return clockTime(usedSeconds(live, side));
 }
 

@@ -12,13 +12,13 @@ export function declarable(game, model) {
   const { rules } = game;
   const now = momentOf(game);
   const own = !now.idle && model.side === game.side;
-  const shot = rules.terrain?.sight?.concealment?.unless_marked;
+  const shot = rules.terrain.sight.concealment?.unless_marked;
   const offered = [
     rules.orders?.concealed,
     ...(own && now.moving ? ["advanced", "fell-back"] : []),
     own && now.shooting && shot,
   ];
-  return Object.keys(rules.markers ?? {}).filter((marker) => offered.includes(marker));
+  return Object.keys(rules.markers).filter((marker) => offered.includes(marker));
 }
 
 /** @param {{game: Game, model: Miniature}} props */
@@ -30,7 +30,7 @@ export function Declarations({ game, model }) {
     [true, say("Conceal", "Dissimulation")],
   ];
   return declarable(game, model).map((marker) => {
-    const on = Boolean(model.markers?.includes(marker));
+    const on = model.markers.includes(marker);
     return marker === game.rules.orders?.concealed
       ? html`<${Segments}
           title=${say("Order", "Ordre")}
@@ -38,8 +38,6 @@ export function Declarations({ game, model }) {
           value=${on}
           onChange=${(chosen) => chosen !== on && mark(marker, chosen)}
         />`
-      : html`<${Chip} on=${on} onClick=${() => mark(marker, !on)}
-          >${said(/** @type {any} */ (game.rules).markers[marker])}<//
-        >`;
+      : html`<${Chip} on=${on} onClick=${() => mark(marker, !on)}>${said(game.rules.markers[marker])}<//>`;
   });
 }

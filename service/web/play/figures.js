@@ -2,8 +2,9 @@
 import { html } from "../lib/html.js";
 import { length, number, say } from "../lib/words.js";
 
-/** @import { Answer } from "../lib/types.js" */
-/** @import { Measuring, Result } from "./measuring.js" */
+/** @import { Arcs, Charge, Cover, Distance, Route, Within } from "../lib/openapi.js" */
+/** @import { Answer, Result } from "../lib/types.js" */
+/** @import { Measuring } from "./measuring.js" */
 
 const percent = (/** @type {number} */ share) => say("{n}%", "{n} %", { n: number(share * 100, 0) });
 const tooClose = () => say("Too close to call", "Trop juste pour trancher");
@@ -21,7 +22,7 @@ function verdict({ verdict: word }) {
   return word && html`<b class="verdict ${word}">${words[word]}</b>`;
 }
 
-/** @param {Answer} answer @param {Measuring} measuring */
+/** @param {Distance} answer @param {Measuring} measuring */
 function distance({ inches, margin }, { parties }) {
   if (parties.some(({ kind }) => kind === "point"))
     return figure(
@@ -34,7 +35,7 @@ function distance({ inches, margin }, { parties }) {
   return figure("distance", say("Edge to edge", "De socle à socle"), length(inches), note);
 }
 
-/** @param {Answer} answer @param {string} name @param {string} title */
+/** @param {Charge} answer @param {string} name @param {string} title */
 function roll(answer, name, title) {
   const either = answer.rolls.length > 1 ? answer.rolls.map((each) => `${each}+`).join(" / ") : "?";
   if (answer.verdict === "too_close") return figure(name, title, either, tooClose());
@@ -42,25 +43,25 @@ function roll(answer, name, title) {
     chance: percent(answer.chance),
     reroll: percent(answer.chance_reroll),
   });
-  return figure(name, title, answer.roll ? `${answer.roll}+` : yesOrNo(answer.chance), answer.roll > 0 && odds);
+  return answer.roll ? figure(name, title, `${answer.roll}+`, odds) : figure(name, title, yesOrNo(answer.chance));
 }
 
-/** @param {Answer} answer */
+/** @param {Charge} answer */
 const charge = (answer) => [
   roll(answer, "charge", say("Charge", "Charge")),
   answer.by_climbing && roll(answer.by_climbing, "climb", overTheWall()),
 ];
 
-/** @param {Answer} answer */
+/** @param {Route} answer */
 function route(answer) {
   const climb = answer.by_climbing;
   if (!climb) return verdict(answer);
-  const way = (/** @type {string} */ name, /** @type {string} */ title, /** @type {Answer} */ found) =>
+  const way = (/** @type {string} */ name, /** @type {string} */ title, /** @type {Route} */ found) =>
     figure(name, title, found.inches === null ? "–" : length(found.inches, 1), verdict(found));
   return [way("route", say("The way round", "En contournant"), answer), way("climb", overTheWall(), climb)];
 }
 
-/** @param {Answer} answer @param {Measuring} measuring */
+/** @param {Cover} answer @param {Measuring} measuring */
 function cover(answer, { parties, whole }) {
   const unsure = answer.may_target === "too_close";
   const note = unsure ? tooClose() : answer.estimate && say("An estimate", "Une estimation");
@@ -89,7 +90,7 @@ function cover(answer, { parties, whole }) {
   ];
 }
 
-/** @param {Answer} answer @param {Measuring} measuring */
+/** @param {Within} answer @param {Measuring} measuring */
 function within(answer, { dials }) {
   if (answer.of < 2) return verdict(answer);
   const doubts =
@@ -99,7 +100,7 @@ function within(answer, { dials }) {
   return [figure("within", title, tally(answer.models.length, answer.of), doubts), verdict(answer)];
 }
 
-/** @param {Answer} answer */
+/** @param {Arcs} answer */
 function arcs({ arc }) {
   const names = { front: say("Front", "Avant"), flank: say("Flank", "Flanc"), rear: say("Rear", "Arrière") };
   return arc && figure("arc", say("Arc", "Arc"), names[arc] ?? "?", !names[arc] && tooClose());

@@ -1,8 +1,9 @@
 /** Moving and placing models by hand. */
 import { useState } from "preact/hooks";
-import { act, call, edit } from "../lib/api.js";
+import { act, edit, measure } from "../lib/api.js";
 import { html } from "../lib/html.js";
-import { freshIds, label } from "../lib/names.js";
+import { freshIds } from "../lib/lists.js";
+import { label } from "../lib/names.js";
 import { length, say } from "../lib/words.js";
 import { Base, Label } from "../table/layers.js";
 import { distance, MM_PER_INCH, onTable, shifted } from "../table/shapes.js";
@@ -88,7 +89,7 @@ export function useDragging(live, wholeUnit) {
 export function addModel(live, touch, kind) {
   const [{ state }, [x, y]] = [live, touch.at];
   // The camera's own ids start with m.
-  const [id] = freshIds([...state.models, ...state.objectives, ...state.terrain], "h");
+  const [id] = freshIds(state, "h");
   return edit({ models: [{ id, x, y, sigma: sigmaOf(live, touch), ...kind }] });
 }
 
@@ -144,7 +145,7 @@ export function bringTool(context, models) {
   const onTap = async (/** @type {Touch} */ { at }) => {
     const questions = shading.questions.map((asked) => ({ ...asked, args: { ...asked.args, at } }));
     // Where the rules give no places, the players' word is taken, and the game says what is wrong.
-    const [result] = await call("POST", "measure", { questions }).catch(() => []);
+    const [result] = await measure(questions).catch(() => []);
     return bringOn(context, models, at, result?.answer?.places);
   };
   return player

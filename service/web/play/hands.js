@@ -7,6 +7,7 @@ import { number, said, say } from "../lib/words.js";
 import { Button, Card, NumberField, SideTag } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
 
+/** @import { PlayCard } from "../lib/openapi.js" */
 /** @import { Snapshot } from "../lib/types.js" */
 
 /** The side whose turn it is comes first. @param {{live: Snapshot, player: boolean}} props */
@@ -52,18 +53,11 @@ function HeldCard({ live: { state, game, event, paused }, side, name, mayPlay, a
   const [open, setOpen] = useState(false);
   const { primaries = {}, secondaries = {} } = game.rules.mission.cards ?? {};
   const card = primaries[name] ?? secondaries[name];
-  const asked = {
-    side,
-    card: name,
-    round: String(game.round),
-    at: "turn",
-    turn_of: game.side ?? side,
-    ...(pick && { pick }),
-  };
+  const asked = { side, card: name, round: game.round, turn_of: game.side ?? side, pick: pick || undefined };
   const isLive = open && game.stage === "playing" && game.round > 0 && !paused;
-  const now = useReply(isLive ? `ask/score?${new URLSearchParams(asked)}` : null, event).value;
+  const now = useReply("GET ask/score", isLive && { ...asked, at: "turn" }, event).value;
   const picked = [...state.objectives, ...state.units, ...state.models].find(({ id }) => id === pick);
-  const play = (/** @type {string} */ change, /** @type {number | undefined} */ points = undefined) =>
+  const play = (/** @type {PlayCard["change"]} */ change, /** @type {number | null} */ points = null) =>
     act("card", { side, change, card: name, points });
   const amounts = [...new Set(card.awards.map(({ points }) => points))].sort((a, b) => a - b);
   return html`<details data-card=${name} onToggle=${({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -75,7 +69,8 @@ function HeldCard({ live: { state, game, event, paused }, side, name, mayPlay, a
       html`<div class="stack">
         <p class="hint">${said(card.summary)}</p>
         ${
-          now?.awards.length > 0 &&
+          now &&
+          now.awards.length > 0 &&
           html`<p>
               ${say("Due at the end of this turn: {n}", "Dû à la fin de ce tour : {n}", { n: number(now.points) + (now.most > now.points ? `–${number(now.most)}` : "") })}
             </p>

@@ -1,8 +1,9 @@
 /** Picking things on the table and getting answers about them, now or at a past moment. */
 import { useEffect, useRef, useState } from "preact/hooks";
-import { call, shown } from "../lib/api.js";
+import { call, measure, shown } from "../lib/api.js";
+import { useAsync } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-import { length } from "../lib/words.js";
+import { length, said } from "../lib/words.js";
 import { Label, labelSpot, Shapes } from "../table/layers.js";
 import { onTable } from "../table/shapes.js";
 import { bringTool } from "./handling.js";
@@ -11,12 +12,11 @@ import { wholeUnits } from "./pair-tools.js";
 import { partyCalled, rulerEnd } from "./parties.js";
 import { RULER, toolsFor } from "./tools.js";
 
-/** @import { Answer, Game, Miniature, Point, Question, State, Text } from "../lib/types.js" */
+/** @import { Game, Miniature, Point, Result, State } from "../lib/types.js" */
 /** @import { Touch } from "../table/board.js" */
 /** @import { View } from "../table/view.js" */
 /** @import { Dials } from "./tool.js" */
 
-/** @typedef {Question & {answer: Answer | null, error_text: Text | null}} Result */
 /** @typedef {ReturnType<typeof useMeasuring>} Measuring */
 
 /** `bringing` are models from off the table. @type {{picked: string[], bringing: string[], toolId: string, taps: Point[], mode: string | null}} */
@@ -32,7 +32,6 @@ const DOT_PX = 4;
 export function useMeasuring(state, game, { version, event, share = false }) {
   const [choice, setChoice] = useState(NOTHING);
   const [dials, setDials] = useState(USUAL_DIALS);
-  const [reply, setReply] = useState({ asked: "", results: /** @type {Result[]} */ ([]) });
 
   const parties = choice.picked.flatMap((id) => partyCalled(state, id) ?? []);
   const picked = parties.map(({ id }) => id);
@@ -56,24 +55,18 @@ export function useMeasuring(state, game, { version, event, share = false }) {
     return () => void (shown.measuring = { questions: [] });
   }, [asked]);
 
-  useEffect(() => {
-    if (!questions.length) return;
-    let wanted = true;
-    call("POST", "measure", { questions, event })
-      .catch((error) => [{ ...questions[0], answer: null, error_text: { en: error.message, fr: error.message } }])
-      .then((results) => wanted && setReply({ asked, results }));
-    return () => void (wanted = false);
-  }, [asked, version]);
+  const reply = useAsync(questions.length > 0 && asked, () => measure(questions, event), version);
 
   // A page that has only been opened must not clear what another phone is showing.
   const sharing = useRef(false);
   useEffect(() => {
-    if (share && (questions.length || sharing.current)) call("PUT", "focus", { questions }).catch(() => {});
+    if (share && (questions.length || sharing.current)) call("PUT focus", { questions }).catch(() => {});
     sharing.current = questions.length > 0;
   }, [asked]);
-  useEffect(() => () => void (share && sharing.current && call("PUT", "focus", { questions: [] }).catch(() => {})), []);
+  useEffect(() => () => void (share && sharing.current && call("PUT focus", { questions: [] }).catch(() => {})), []);
 
-  const results = reply.asked === asked ? reply.results : [];
+  const results = reply.value ?? [];
+  const refusal = results[0]?.error_text;
   const pick = (/** @type {string[]} */ ids) => setChoice({ ...NOTHING, picked: ids });
   const stretchRuler = (/** @type {string} */ end) => {
     const anew = !picked.length || (picked.length === 2 && parties[0].kind !== "model") || end === picked[0];
@@ -112,7 +105,8 @@ export function useMeasuring(state, game, { version, event, share = false }) {
     use,
     /** Whether the player is in the middle of something. */
     busy: picked.length > 0 || Boolean(tool?.aim),
-    waiting: questions.length > 0 && !results.length,
+    waiting: questions.length > 0 && !results.length && !reply.error,
+    error: refusal ? said(refusal) : reply.error,
     kinds: { ...lit, ...Object.fromEntries([...marked, ...units.map(({ id }) => id)].map((id) => [id, "picked"])) },
     bring: (/** @type {Miniature[]} */ models) => setChoice({ ...NOTHING, bringing: models.map(({ id }) => id) }),
     turn: (/** @type {Partial<typeof USUAL_DIALS>} */ changes) => setDials({ ...dials, ...changes }),
@@ -135,7 +129,8 @@ export function AnswerDrawing({ view, results, parties = [] }) {
   const climb = answer?.by_climbing;
   const own = answer?.shapes.slice(0, climb ? -climb.shapes.length : undefined) ?? [];
   // A length would cover the two ways that are being compared, or the bases that are being counted.
-  const spot = answer && typeof answer.inches === "number" && !climb && !(answer.of > 1) && labelSpot(own);
+  const inches = climb || (answer?.of ?? 0) > 1 ? null : answer?.inches;
+  const spot = labelSpot(own);
   const dot = (/** @type {{id: string}} */ { id }) => {
     const [x, y] = id.split(",").map(Number);
     const [cx, cy] = view.project(x, y);
@@ -145,6 +140,6 @@ export function AnswerDrawing({ view, results, parties = [] }) {
     <${Shapes} view=${view} shapes=${own} />
     ${climb && html`<g class="climb"><${Shapes} view=${view} shapes=${climb.shapes} /></g>`}
     ${parties.filter(({ kind }) => kind === "point").map(dot)}
-    ${spot && html`<${Label} view=${view} at=${spot} kind="big" lift=${16}>${length(answer.inches)}<//>`}
+    ${spot && inches != null && html`<${Label} view=${view} at=${spot} kind="big" lift=${16}>${length(inches)}<//>`}
   </g>`;
 }

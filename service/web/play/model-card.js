@@ -10,7 +10,8 @@ import { Button, Card, Chip, Dialog, LengthField, NumberField, Select, SidePicke
 import { declarable } from "./declarations.js";
 import { causes } from "./prompts.js";
 
-/** @import { About, Game, Miniature, ScreenProps } from "../lib/types.js" */
+/** @import { SetStatus } from "../lib/openapi.js" */
+/** @import { About, Miniature, Rules, ScreenProps, Terrain } from "../lib/types.js" */
 
 const NEAR_OBJECTIVE_IN = 4;
 
@@ -50,7 +51,7 @@ export function BasePicker({ about, base: { base_mm: mm, base_shape: shape }, on
     ${value[1] && !bare && sides}`;
 }
 
-/** @param {Miniature} model @param {string} status */
+/** @param {Miniature} model @param {Miniature["status"]} status */
 const statusChip = (model, status) =>
   html`<${Chip}
     on=${model.status === status}
@@ -59,9 +60,11 @@ const statusChip = (model, status) =>
     ${statusNames()[status]}
   <//>`;
 
-/** @param {{rules: Game["rules"], model: Miniature}} props */
+/** @param {{rules: Rules, model: Miniature}} props */
 export function Injuries({ rules, model }) {
-  const fall = (/** @type {string} */ cause) => act("status", { models: [model.id], status: "dead", cause });
+  const fall = (/** @type {SetStatus["cause"]} */ cause) =>
+    act("status", { models: [model.id], status: "dead", cause });
+  /** @type {Miniature["status"][]} */
   const wounds = rules.rout ? ["knocked_down", "stunned"] : model.status === "knocked_down" ? ["knocked_down"] : [];
   return html`<div class="chips injuries">
     ${causes(rules).map(([cause, words]) => html`<${Button} kind="chip danger" onClick=${() => fall(cause)}>${words}<//>`)}
@@ -98,7 +101,8 @@ export function ModelCard({ live, about, model }) {
   const shelters = state.terrain.filter(
     (piece) => ["building", "bunker"].includes(piece.kind) && piece.footprint.some(([x, y]) => near({ x, y })),
   );
-  const enter = (piece) => act("status", { models: unit.length ? unit : models, status: "embarked", inside: piece.id });
+  const enter = (/** @type {Terrain} */ piece) =>
+    act("status", { models: unit.length ? unit : models, status: "embarked", inside: piece.id });
   const { other_place: other, x, y, z = 0 } = model;
   const flip = () => edit({ models: [{ id: model.id, ...other, other_place: { x, y, z } }] });
   const more = html`<${Button} kind="chip" icon="pencil" onClick=${() => setEditing(true)}
@@ -114,7 +118,7 @@ export function ModelCard({ live, about, model }) {
     ${other && html`<${Button} icon="swap" onClick=${flip}>${other.z > z ? say("It is upstairs", "Elle est à l'étage") : say("It is on the ground", "Elle est au sol")}<//>`}
     <div class="chips">
       ${markers}${(rules.mission.objectives.carried || rules.mission.control.carrier_holds) && carrying}
-      ${[...(rules.rout ? ["fleeing"] : []), "reserve", "embarked"].map((status) => statusChip(model, status))}
+      ${rules.rout && statusChip(model, "fleeing")}${statusChip(model, "reserve")}${statusChip(model, "embarked")}
       ${shelters.map((piece) => html`<${Chip} onClick=${() => enter(piece)}>${say("Inside {terrain}", "Dans {terrain}", { terrain: terrainName(piece) })}<//>`)}
     </div>
     <${Footprint} live=${live} model=${model} />
@@ -129,7 +133,8 @@ export function Footprint({ live, model }) {
   const turn = (/** @type {number} */ degrees) =>
     edit({ models: [{ id, angle: (angle + degrees + 360) % 360, hull: hull?.map(turnedAbout([x, y], degrees)) }] });
   // A regiment is wider than it is deep, so a long side is offered first.
-  const nextFront = () => edit({ models: [{ id, front: ((front ?? 0) + 90) % 360 }] });
+  const nextFront = () =>
+    edit({ models: [{ id, front: /** @type {Miniature["front"]} */ (((front ?? 0) + 90) % 360) }] });
   return html`<div class="chips">
     ${
       (hull || isTray || base_mm?.length === 2) &&
@@ -143,7 +148,7 @@ export function Footprint({ live, model }) {
 
 /** @param {ScreenProps & {model: Miniature, onClose: () => void}} props */
 function ModelDialog({ live: { state }, about, model, onClose }) {
-  const change = (/** @type {object} */ changes) => edit({ models: [{ id: model.id, ...changes }] });
+  const change = (/** @type {Partial<Miniature>} */ changes) => edit({ models: [{ id: model.id, ...changes }] });
   const field = (Field, /** @type {string} */ key, /** @type {string} */ title) =>
     html`<${Field}
       title=${title}

@@ -9,6 +9,7 @@ import { Button, Card, Select } from "../ui/controls.js";
 import { unitLabel } from "./parties.js";
 import { causes } from "./prompts.js";
 
+/** @import { GroupAnswer } from "../lib/openapi.js" */
 /** @import { Offer, OfferGroup, Snapshot } from "../lib/types.js" */
 
 /**
@@ -17,7 +18,7 @@ import { causes } from "./prompts.js";
  * @property {OfferGroup} group
  * @property {Offer[]} offers all of the group's
  * @property {Offer[]} chosen those that an answer is for
- * @property {(words: string, answer: OfferGroup["answers"][number], more?: object, kind?: string) => unknown} button
+ * @property {(words: string, answer: OfferGroup["answers"][number], more?: Partial<GroupAnswer>, kind?: string) => unknown} button
  */
 
 /** @param {Asking} asking */
@@ -155,7 +156,7 @@ export function OfferCard({ live, group, picked, onPick, ...rest }) {
   const chosen = picked.length ? offers.filter(({ id }) => picked.includes(id)) : offers;
   /** @type {Asking["button"]} */
   const button = (words, answer, more = {}, kind = "") => {
-    const reply = () => send("POST", "offers", { offers: chosen.map(({ id }) => id), answer, ...more });
+    const reply = () => send("POST offers", { offers: chosen.map(({ id }) => id), answer, ...more });
     return group.answers.includes(answer) && html`<${Button} kind=${kind} onClick=${reply}>${words}<//>`;
   };
   const word = { gone, arrived, mixed }[group.kind] ?? terrain;

@@ -6,11 +6,12 @@ import { said, say } from "../lib/words.js";
 import { onTable } from "../table/shapes.js";
 import { Button, Card, Chip, Fold } from "../ui/controls.js";
 
+/** @import { ChangeTerrain, SetObjective } from "../lib/openapi.js" */
 /** @import { Miniature, Objective, Snapshot, State, Terrain } from "../lib/types.js" */
 
 /** @param {{live: Snapshot, objective: Objective}} props */
 export function ObjectiveCard({ live: { state, game }, objective: { id, destroyed, secured_by } }) {
-  const change = (/** @type {object} */ fields) => act("objective", { objective: id, ...fields });
+  const change = (/** @type {Partial<SetObjective>} */ fields) => act("objective", { objective: id, ...fields });
   return html`<${Card} title=${say("This objective", "Cet objectif")}>
     <div class="chips">
       <${Chip} on=${destroyed} onClick=${() => change({ destroyed: !destroyed })}>${say("Destroyed", "Détruit")}<//>
@@ -32,7 +33,7 @@ export function ObjectiveCard({ live: { state, game }, objective: { id, destroye
 
 /** @param {{piece: Terrain}} props */
 export function TerrainCard({ piece }) {
-  const button = (/** @type {string} */ change, /** @type {string} */ words) =>
+  const button = (/** @type {ChangeTerrain["change"]} */ change, /** @type {string} */ words) =>
     html`<${Button} kind="chip" onClick=${() => act("terrain", { change, terrain: piece.id })}>${words}<//>`;
   return html`<${Card} title=${say("This terrain", "Ce décor")}>
     <div class="chips">

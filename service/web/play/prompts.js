@@ -6,7 +6,8 @@ import { sideClass, sideName } from "../lib/names.js";
 import { number, said, say } from "../lib/words.js";
 import { Button, Card, checkedNumber, IconButton, NumberField, Select, TextField } from "../ui/controls.js";
 
-/** @import { Prompt, State } from "../lib/types.js" */
+/** @import { GroupAnswer, Reply } from "../lib/openapi.js" */
+/** @import { Prompt, Rules, State } from "../lib/types.js" */
 
 const MOST_DICE_BUTTONS = 16;
 const MOST_IN_A_ROW = 4;
@@ -35,7 +36,7 @@ export function PromptCard({ state, prompts, title, ...rest }) {
   const which = { prompt: prompt.id, also: others.length ? others.map(({ id }) => id) : null };
   // As typed, and checked on Confirm: a field that kept its last good number would record that one unseen.
   const [typed, setTyped] = useState(/** @type {Record<string, string> | null} */ (null));
-  const answer = (/** @type {object} */ fields) => act("answer", { ...which, ...fields });
+  const answer = (/** @type {Partial<Reply>} */ fields) => act("answer", { ...which, ...fields });
   const choose = (/** @type {string} */ choice) => {
     const points = Object.entries(typed ?? {}).map(([side, text]) => [side, checkedNumber(text)]);
     if (points.every(([, n]) => n !== null)) return answer({ choice, points: typed && Object.fromEntries(points) });
@@ -102,7 +103,7 @@ export function PromptCard({ state, prompts, title, ...rest }) {
   <//>`;
 }
 
-/** The ways to die that the rule set tells apart. @returns {[cause: string, words: string][]} */
+/** The ways to die that the rule set tells apart. @param {Rules} rules @returns {[cause: GroupAnswer["cause"], words: string][]} */
 export const causes = (rules) =>
   rules.areas.nerve
     ? [

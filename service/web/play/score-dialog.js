@@ -6,6 +6,7 @@ import { number, said, say } from "../lib/words.js";
 import { Button, Card, Dialog, IconButton, NumberField, SideTag } from "../ui/controls.js";
 import { ClockCorrection } from "./clock.js";
 
+/** @import { GivePoints } from "../lib/openapi.js" */
 /** @import { Snapshot } from "../lib/types.js" */
 
 /** @param {{live: Snapshot, onClose: () => void}} props */
@@ -16,7 +17,7 @@ export function ScoreDialog({ live, onClose }) {
     command: say("Command points", "Points de commandement"),
     campaign: say("Campaign points", "Points de campagne"),
   };
-  const counter = (/** @type {string} */ side, /** @type {string} */ kind) => {
+  const counter = (/** @type {string} */ side, /** @type {GivePoints["kind"]} */ kind) => {
     const now = game.points[side]?.[kind] ?? 0;
     const add = (/** @type {number} */ amount) => amount && act("points", { side, kind, amount });
     return html`<div class="counter">
@@ -40,7 +41,7 @@ export function ScoreDialog({ live, onClose }) {
         title=${html`<${SideTag} state=${state} id=${id} />`}
         aside=${game.stage === "playing" && clock}
       >
-        ${Object.keys(kinds).map((kind) => counter(id, kind))}
+        ${counter(id, "victory")}${counter(id, "command")}${counter(id, "campaign")}
         ${game.stage !== "setup" && html`<${ClockCorrection} live=${live} side=${id} />`}
       <//>`;
     })}

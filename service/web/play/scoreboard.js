@@ -53,7 +53,7 @@ export function TurnBar({ live, onShowPrompt }) {
   const snapping = useSnapping(live);
   const snapButton = bySnaps(live) && html`<${SnapButton} kind=${snap.due ? "primary" : ""} />`;
   const waiting = game.prompts.some((prompt) => prompt.blocking);
-  const newGame = async () => (await send("POST", "games", {})) && (location.hash = "setup");
+  const newGame = async () => (await send("POST games", {})) && (location.hash = "setup");
   const clock = () => act("clock", { running: game.clock.running ? null : game.side });
   const phases = Object.keys(game.rules.turns.phases);
   const inTurn = game.stage === "playing" && phases.length > 1 && phases.includes(game.phase ?? "") && !bySnaps(live);

@@ -1,6 +1,7 @@
 /** What a measuring tool is. */
 
-/** @import { Game, Point, Question, State } from "../lib/types.js" */
+/** @import { ParamsOf, Endpoint } from "../lib/routes.js" */
+/** @import { Game, Point, Question, Rules, State } from "../lib/types.js" */
 /** @import { Touch } from "../table/board.js" */
 /** @import { Moment } from "./moment.js" */
 
@@ -15,7 +16,7 @@
  * @property {string | null} mode the kind of move, if it is not the phase's
  * @property {Point[]} taps
  *
- * @typedef {{state: State, game: Game, rules: any, now: Moment, dials: Dials, player: boolean}} Context
+ * @typedef {{state: State, game: Game, rules: Rules, now: Moment, dials: Dials, player: boolean}} Context
  *
  * @typedef {object} Tool
  * @property {string} id
@@ -30,8 +31,11 @@
  * @property {{title: string, run: () => unknown}} [action]
  */
 
-/** @returns {Question} */
-export const ask = (/** @type {string} */ question, args = {}) => ({ question, args });
+/**
+ * @template {string} Q @param {`GET ask/${Q}` extends Endpoint ? Q : never} question
+ * @param {{[Name in keyof ParamsOf<`GET ask/${Q}`>]?: unknown}} args @returns {Question}
+ */
+export const ask = (question, args = {}) => ({ question, args });
 
 /** @param {string} id @param {string} title @param {unknown} wanted @param {Question[]} questions @returns {Tool} */
 export const tool = (id, title, wanted, ...questions) => ({ id, title, wanted, questions });

@@ -51,7 +51,7 @@ function wholeTable(context) {
       tool(
         "shock",
         say("Battle-shock", "Ébranlement"),
-        now.is(rules.battle_shock.phase),
+        now.is(rules.battle_shock?.phase),
         ask("battle_shock", { side }),
       ),
     ),

@@ -1,6 +1,7 @@
 /** The overlay as OBS shows it, over the camera's picture, with a pen. */
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { send } from "../lib/api.js";
+import { useCounter, useSize } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { number, say } from "../lib/words.js";
 import { Picture } from "../table/picture.js";
@@ -8,6 +9,7 @@ import { distance } from "../table/shapes.js";
 import { Button, Segments, Warning } from "../ui/controls.js";
 
 /** @import { Desk } from "../lib/openapi.js" */
+/** @import { Point } from "../lib/types.js" */
 
 const [WIDTH_PX, HEIGHT_PX] = [1920, 1080];
 const SHORTEST_STEP_PX = 8;
@@ -42,10 +44,10 @@ export function Preview({ filmed, desk }) {
         )}
       </div>
       <p class="hint">${say("Drag on the picture to draw.", "Glissez sur l’image pour dessiner.")}</p>
-      <${Button} icon="undo" disabled=${blank} onClick=${() => send("POST", "broadcast/drawing/undo")}>
+      <${Button} icon="undo" disabled=${blank} onClick=${() => send("POST broadcast/drawing/undo")}>
         ${say("Undo", "Annuler")}
       <//>
-      <${Button} icon="trash" disabled=${blank} onClick=${() => send("POST", "broadcast/drawing/clear")}>
+      <${Button} icon="trash" disabled=${blank} onClick=${() => send("POST broadcast/drawing/clear")}>
         ${say("Clear", "Effacer")}
       <//>
     </div>
@@ -67,24 +69,18 @@ function Caveats({ desk: { rings_off_air, settings } }) {
 
 /** The real source at its real size, made smaller. @param {{filmed: boolean, children: unknown}} props */
 function Monitor({ filmed, children }) {
-  const monitor = useRef(/** @type {HTMLDivElement | null} */ (null));
-  const [scale, setScale] = useState(0);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => setScale(contentRect.width / WIDTH_PX));
-    observer.observe(/** @type {HTMLDivElement} */ (monitor.current));
-    return () => observer.disconnect();
-  }, []);
-  return html`<div class="monitor" ref=${monitor}>
+  const { ref, size } = useSize();
+  return html`<div class="monitor" ref=${ref}>
     <div>${filmed && html`<${Picture} source="live" style=${{}} />`}</div>
-    <iframe title=${say("Preview", "Aperçu")} src="/overlay" style=${{ transform: `scale(${scale})` }} />
+    <iframe title=${say("Preview", "Aperçu")} src="/overlay" style=${{ transform: `scale(${size[0] / WIDTH_PX})` }} />
     ${children}
   </div>`;
 }
 
 /** The line under the pen, in the overlay's pixels. The server finds it on the table. @param {{colour: string, arrow: boolean}} props */
 function Pad({ colour, arrow }) {
-  const [, redraw] = useState({});
-  const pen = useRef({ points: /** @type {number[][]} */ ([]), down: false }).current;
+  const [, redraw] = useCounter();
+  const pen = useRef({ points: /** @type {Point[]} */ ([]), down: false }).current;
 
   /** @param {PointerEvent} event */
   const trace = (event) => {
@@ -94,7 +90,7 @@ function Pad({ colour, arrow }) {
     if (pen.points.length && distance([x, y], pen.points[pen.points.length - 1]) < SHORTEST_STEP_PX) return;
     if (pen.points.length === MOST_POINTS) pen.points = pen.points.filter((_, index) => index % 2 === 0);
     pen.points = [...pen.points, [x, y]];
-    redraw({});
+    redraw();
   };
   /** @param {PointerEvent} event */
   const press = (event) => {
@@ -109,10 +105,10 @@ function Pad({ colour, arrow }) {
     pen.down = false;
     const { points } = pen;
     if (event.type === "pointerup" && points.length > 1) {
-      await send("POST", "broadcast/drawing/preview", { points, colour, arrow });
+      await send("POST broadcast/drawing/preview", { points, colour, arrow });
     }
     if (pen.points === points) pen.points = [];
-    redraw({});
+    redraw();
   };
   return html`<svg
     class="pad"

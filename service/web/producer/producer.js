@@ -11,13 +11,13 @@ import { Button, Card, NumberField, Segments, Toast, Toggle } from "../ui/contro
 import { Preview } from "./preview.js";
 import { Sources } from "./sources.js";
 
-/** @import { Desk } from "../lib/openapi.js" */
+/** @import { Desk, SettingsChanges } from "../lib/openapi.js" */
 
-const change = (/** @type {object} */ changes) => send("PATCH", "broadcast", changes);
+const change = (/** @type {SettingsChanges} */ changes) => send("PATCH broadcast", changes);
 
 function Producer() {
   const air = useScreen({ page: "producer" });
-  const { snapshot: live, connected } = useFeed();
+  const { message: live, connected } = useFeed("game");
   const desk = air?.status.desk;
   const [tab, setTab] = useState("air");
   if (!desk || !live)
@@ -54,18 +54,17 @@ function Elements({ desk }) {
       ${desk.switches
         .filter(({ on_table }) => on_table === onTable)
         .map(({ name, title }) => {
-          const flip = (/** @type {boolean} */ on) => send("POST", `broadcast/${on ? "show" : "hide"}/${name}`);
-          return html`<${Toggle} on=${desk.settings.hidden.every((each) => each !== name)} onChange=${flip}
-            >${said(title)}<//
-          >`;
+          const flip = (/** @type {boolean} */ on) =>
+            send(`POST broadcast/${on ? "show" : "hide"}/{element}`, null, { element: name });
+          return html`<${Toggle} on=${!desk.settings.hidden.includes(name)} onChange=${flip}>${said(title)}<//>`;
         })}
     </div>`;
   return html`
     <div class="row">
-      <${Button} kind="primary" icon="play" onClick=${() => send("POST", "broadcast/replay")}>
+      <${Button} kind="primary" icon="play" onClick=${() => send("POST broadcast/replay")}>
         ${say("Replay last move", "Revoir le déplacement")}
       <//>
-      <${Button} disabled=${!desk.has_summary} onClick=${() => send("POST", "broadcast/summary")}>
+      <${Button} disabled=${!desk.has_summary} onClick=${() => send("POST broadcast/summary")}>
         ${say("Recall summary", "Revoir le bilan")}
       <//>
     </div>
@@ -76,7 +75,7 @@ function Elements({ desk }) {
 
 /** @param {{desk: Desk}} props */
 function Looks({ desk: { settings, colours, sides } }) {
-  const choice = (/** @type {string} */ key, /** @type {Record<string, string>} */ options) =>
+  const choice = (/** @type {keyof SettingsChanges} */ key, /** @type {Record<string, string>} */ options) =>
     html`<${Segments}
       options=${Object.entries(options)}
       value=${settings[key]}

@@ -41,7 +41,7 @@ function Address({ name, address, loader }) {
 
 /** @param {{air: Air}} props */
 export function Sources({ air }) {
-  const { value: where } = useReply("broadcast/addresses", air.connected);
+  const { value: where } = useReply("GET broadcast/addresses", {}, air.connected);
   if (!where) return null;
   const address = (/** @type {string} */ path) =>
     where.origin + path + (where.token ? `${path.includes("?") ? "&" : "?"}token=${where.token}` : "");

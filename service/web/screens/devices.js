@@ -1,6 +1,6 @@
 /** The menu's part about other devices: phones, and OBS. */
-import { useEffect, useState } from "preact/hooks";
 import { announce, send, useReply } from "../lib/api.js";
+import { useCounter, useTicks } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { preferences, said, say } from "../lib/words.js";
 import { Button, Card, IconButton, Select, TextField } from "../ui/controls.js";
@@ -11,8 +11,8 @@ const REFRESH_MS = 2000;
 
 /** @param {{player: boolean}} props */
 export function StreamLinks({ player }) {
-  const { here, elsewhere } = useReply("broadcast/overlay-address").value ?? {};
-  const address = (/** @type {string} */ words, /** @type {string | undefined} */ url) =>
+  const { here, elsewhere } = useReply("GET broadcast/overlay-address", {}).value ?? {};
+  const address = (/** @type {string} */ words, /** @type {string | null | undefined} */ url) =>
     url && html`<p class="hint">${words}${" "}<code class="address">${url}</code></p>`;
   return html`
     ${address(say("In OBS, add a browser source with this address:", "Dans OBS, ajoutez une source navigateur avec cette adresse :"), here)}
@@ -28,7 +28,7 @@ export function StreamLinks({ player }) {
 
 /** So that its owner can tell the host which line of the list is theirs. */
 export function ThisDevice() {
-  const name = useReply("device").value?.name;
+  const name = useReply("GET device", {}).value?.name;
   return (
     name &&
     html`<p class="hint">
@@ -39,17 +39,14 @@ export function ThisDevice() {
 
 /** For the host: the codes to join with, and who has joined. */
 export function Phones() {
-  const [version, setVersion] = useState({});
-  useEffect(() => {
-    const timer = setInterval(() => setVersion({}), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
-  const /** @type {Link[] | undefined} */ links = useReply("links", version).value;
-  const /** @type {PairedDevice[]} */ devices = useReply("devices", version).value ?? [];
+  const [changes, changed] = useCounter();
+  const version = changes + useTicks(REFRESH_MS);
+  const links = useReply("GET links", {}, version).value;
+  const devices = useReply("GET devices", {}, version).value ?? [];
   /** @type {typeof send} */
-  const change = (method, path, body) => send(method, path, body).finally(() => setVersion({}));
-  const renew = async (/** @type {string} */ role) =>
-    (await change("POST", `links/${role}/renew`)) &&
+  const change = (route, ...input) => send(route, ...input).finally(changed);
+  const renew = async (/** @type {Link["role"]} */ role) =>
+    (await change("POST links/{role}/renew", null, { role })) &&
     announce(
       say(
         "The old code no longer works. Devices that have joined stay in.",
@@ -78,10 +75,10 @@ export function Phones() {
 }
 
 /** @param {{device: PairedDevice, links: Link[], change: typeof send}} props */
-function DeviceRow({ device: { id, name, role, address, connected, seen_at }, links, change }) {
+function DeviceRow({ device: { id: device_id, name, role, address, connected, seen_at }, links, change }) {
   const when = new Date(seen_at * 1000).toLocaleString(preferences.lang, { dateStyle: "medium", timeStyle: "short" });
   const remove = async () =>
-    (await change("DELETE", `devices/${id}`)) &&
+    (await change("DELETE devices/{device_id}", null, { device_id })) &&
     announce(
       say(
         "{name} is removed, and the code that it joined with is replaced.",
@@ -95,14 +92,14 @@ function DeviceRow({ device: { id, name, role, address, connected, seen_at }, li
       title=${say("Device’s name", "Nom de l’appareil")}
       maxlength="60"
       value=${name}
-      onChange=${(typed) => typed && change("PATCH", `devices/${id}`, { name: typed })}
+      onChange=${(typed) => typed && change("PATCH devices/{device_id}", { name: typed }, { device_id })}
     />
     <${Select}
       bare
       title=${say("Role of {name}", "Rôle de {name}", { name })}
       options=${links.map((link) => [link.role, said(link.title)])}
       value=${role}
-      onChange=${(chosen) => change("PATCH", `devices/${id}`, { role: chosen })}
+      onChange=${(chosen) => change("PATCH devices/{device_id}", { role: chosen }, { device_id })}
     />
     <${IconButton} icon="trash" title=${say("Remove {name}", "Retirer {name}", { name })} onClick=${remove} />
     <small class=${connected ? "connected" : ""}>

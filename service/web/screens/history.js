@@ -1,6 +1,7 @@
 /** Rewinding to any moment of the game, measuring there, and taking the game away. */
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useReply } from "../lib/api.js";
+import { useLast } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { clockTime, preferences, said, say } from "../lib/words.js";
 import { AnswerCard } from "../play/answers.js";
@@ -9,7 +10,7 @@ import { Scoreboard } from "../play/scoreboard.js";
 import { Board } from "../table/board.js";
 import { Button, Card, Cards, Download, IconButton } from "../ui/controls.js";
 
-/** @import { ScreenProps } from "../lib/types.js" */
+/** @import { Moment, ScreenProps } from "../lib/types.js" */
 
 const ROWS_AT_A_TIME = 60;
 
@@ -20,11 +21,11 @@ const roundName = (/** @type {number} */ n) =>
 export function History({ live }) {
   const [chosen, choose] = useState(/** @type {number | null} */ (null));
   const [rows, setRows] = useState(ROWS_AT_A_TIME);
-  const entries = useReply("history", live.event).value ?? [];
-  const { value: fetched } = useReply(chosen === null ? null : `history/${chosen}`);
+  const entries = useReply("GET history", {}, live.event).value ?? [];
+  const { value: fetched } = useReply("GET history/{event}", chosen !== null && { event: chosen });
   // While the next moment loads, the last one stays: the present must never pass for the past.
-  const last = useRef(/** @type {any} */ (null));
-  const past = (last.current = chosen === null ? null : (fetched ?? last.current));
+  /** @type {Moment | null | undefined} */
+  const past = useLast(chosen === null ? null : fetched);
   const moment = past ?? live;
   const { state, game, control } = moment;
   const measuring = useMeasuring(state, game, { version: past?.event ?? live.event, event: past?.event });

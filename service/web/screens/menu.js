@@ -6,7 +6,7 @@ import { prefer, preferences, said, say } from "../lib/words.js";
 import { Button, Card, Dialog, Download, FileButton, Fold, Segments, Toggle } from "../ui/controls.js";
 import { Phones, StreamLinks, ThisDevice } from "./devices.js";
 
-/** @import { ScreenProps } from "../lib/types.js" */
+/** @import { ScreenProps, Snapshot } from "../lib/types.js" */
 
 /** @param {ScreenProps & {onClose: () => void}} props */
 export function Menu({ live, about, onClose }) {
@@ -47,8 +47,9 @@ export function Menu({ live, about, onClose }) {
 const when = (/** @type {number} */ seconds) =>
   new Date(seconds * 1000).toLocaleString(preferences.lang, { dateStyle: "medium", timeStyle: "short" });
 
+/** @param {{live: Snapshot, onClose: () => void}} props */
 function Games({ live, onClose }) {
-  const games = (useReply("games").value ?? []).filter(({ id }) => id !== live.game_id);
+  const games = (useReply("GET games", {}).value ?? []).filter(({ id }) => id !== live.game_id);
   const [leaving, setLeaving] = useState(/** @type {{game: string, screen: string} | null} */ (null));
   // The reply can come before the other game does, and the set-up would then resume where the old game had got to.
   useEffect(() => {
@@ -56,15 +57,15 @@ function Games({ live, onClose }) {
     location.hash = leaving.screen;
     onClose();
   }, [leaving, live.game_id]);
-  const change = async (/** @type {string} */ path, /** @type {unknown} */ body, /** @type {string} */ screen) => {
-    if (await send("POST", path, body)) setLeaving({ game: live.game_id, screen });
+  const change = async (/** @type {Promise<unknown>} */ opening, /** @type {string} */ screen) => {
+    if (await opening) setLeaving({ game: live.game_id, screen });
   };
   const rows = games.map(({ id, started_at, imported_at, rules, players, stage, round }) => {
     const reached = {
       setup: say("Not started", "À venir"),
       playing: say("Round {n}", "Round {n}", { n: round || 1 }),
       over: say("Game over", "Partie finie"),
-    }[stage];
+    }[stage ?? ""];
     const facts = [rules && said(rules), players.filter(Boolean).join(" – "), reached];
     return html`<li>
       <span>
@@ -72,7 +73,7 @@ function Games({ live, onClose }) {
         <small>${facts.filter(Boolean).join(" · ")}</small>
         ${imported_at && html`<small>${say("Imported {when}", "Importée le {when}", { when: when(imported_at) })}</small>`}
       </span>
-      <${Button} kind="chip" onClick=${() => change(`games/${encodeURIComponent(id)}/open`, undefined, "table")}
+      <${Button} kind="chip" onClick=${() => change(send("POST games/{game_id}/open", null, { game_id: id }), "table")}
         >${say("Open", "Ouvrir")}<//
       >
     </li>`;
@@ -82,16 +83,16 @@ function Games({ live, onClose }) {
       ${say("Every action is saved as it happens, so you can leave this game and come back.", "Chaque action est enregistrée aussitôt : vous pouvez quitter cette partie et y revenir.")}
     </p>
     <div class="row">
-      <${Button} kind="primary" onClick=${() => change("games", { keep_terrain: false }, "setup")}
+      <${Button} kind="primary" onClick=${() => change(send("POST games", { keep_terrain: false }), "setup")}
         >${say("New game", "Nouvelle partie")}<//
       >
-      <${Button} onClick=${() => change("games", { keep_terrain: true }, "setup/rules")}
+      <${Button} onClick=${() => change(send("POST games", { keep_terrain: true }), "setup/rules")}
         >${say("New game, same terrain", "Nouvelle, même décor")}<//
       >
     </div>
     <div class="row">
       <${Download} href="/api/game/export">${say("Export", "Exporter")}<//>
-      <${FileButton} accept=".json" onFile=${(file) => change("games/import", file, "table")}
+      <${FileButton} accept=".json" onFile=${(file) => change(send("POST games/import", file), "table")}
         >${say("Import", "Importer")}<//
       >
     </div>

@@ -1,8 +1,9 @@
 /** The players, their lists, and which model on the table belongs to which unit. */
 import { useState } from "preact/hooks";
-import { edit, send, useReply, withChange } from "../lib/api.js";
+import { edit, send, useReply } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
+import { withChange } from "../lib/lists.js";
 import { baseName, label, sideName } from "../lib/names.js";
 import { number, say } from "../lib/words.js";
 import { bringOn } from "../play/handling.js";
@@ -18,6 +19,8 @@ import { SavedArmies } from "./saved-armies.js";
 import { SquadCards, useSquads } from "./squads.js";
 import { UnitDialog } from "./units.js";
 
+/** @import { Side } from "../lib/openapi.js" */
+/** @import { BodyOf } from "../lib/routes.js" */
 /** @import { Miniature, Point, ScreenProps, Unit } from "../lib/types.js" */
 /** @import { Touch } from "../table/board.js" */
 
@@ -35,7 +38,7 @@ export function ArmiesStep({ live, about }) {
   const selected = standing.filter(({ id }) => chosen.includes(id)).map(({ id }) => id);
   const squads = useSquads(live, sideId);
   const proposing = !selected.length && !placing.length;
-  const credit = useReply("game/credit", live.event).value;
+  const credit = useReply("GET game/credit", {}, live.event).value;
   const select = (/** @type {import("./squads.js").Squad} */ squad) => {
     setSide(squad.side ?? sideId);
     choose(squad.models);
@@ -60,12 +63,13 @@ export function ArmiesStep({ live, about }) {
       },
     };
   };
-  const assign = async (/** @type {object} */ unit) =>
-    (await send("POST", "game/units", { models: selected, ...unit })) && choose([]);
+  const assign = async (/** @type {Partial<BodyOf<"POST game/units">>} */ unit) =>
+    (await send("POST game/units", { models: selected, ...unit })) && choose([]);
   const newUnit = () => assign({ side: sideId, name: say("Unit {n}", "Unité {n}", { n: state.units.length + 1 }) });
-  const release = async (/** @type {object} */ fate) =>
-    (await send("POST", "game/units/release", { models: selected, ...fate })) && choose([]);
-  const changeSide = (/** @type {object} */ changes) => edit({ sides: withChange(state.sides, sideId, changes) });
+  const release = async (/** @type {Partial<BodyOf<"POST game/units/release">>} */ fate) =>
+    (await send("POST game/units/release", { models: selected, ...fate })) && choose([]);
+  const changeSide = (/** @type {Partial<Side>} */ changes) =>
+    edit({ sides: withChange(state.sides, sideId, changes) });
 
   const row = (/** @type {Unit} */ unit) => {
     const members = state.models.filter((model) => model.unit === unit.id);
@@ -157,7 +161,7 @@ export function ArmiesStep({ live, about }) {
         />
         ${game.rules.formations && html`<${NumberField} title=${say("Players in the team", "Joueurs dans l'équipe")} value=${side?.players} onChange=${(players) => changeSide({ players })} />`}
       </div>
-      ${mayDeploy && html`<${Button} kind="primary" onClick=${() => send("POST", "game/deployment", { side: sideId })}>${say("Put them all in their zone", "Tout poser dans sa zone")}<//>`}
+      ${mayDeploy && html`<${Button} kind="primary" onClick=${() => send("POST game/deployment", { side: sideId })}>${say("Put them all in their zone", "Tout poser dans sa zone")}<//>`}
       ${
         units.length > 0 &&
         html`<ul class="list">

@@ -9,25 +9,31 @@ import { Credit } from "../ui/credit.js";
 import { ListedUnit } from "./listed-unit.js";
 import { kindOf } from "./profile-fields.js";
 
+/** @import { Roster, RosterUnit, UnitAnswer } from "../lib/openapi.js" */
 /** @import { About, Snapshot } from "../lib/types.js" */
+
+/**
+ * @typedef {ReturnType<typeof toCheck> & {newlyAnswered?: boolean}} UnitRow
+ * @typedef {Partial<Omit<Roster, "units">> & {units: UnitRow[], alone?: boolean, replace?: boolean}} Draft
+ */
 
 const BLANK = { name: "", models: 1, points: null, attached_to: null, answer: {} };
 const EMPTY = { keywords: [], groups: [], flags: [], unsure: [], suggestions: [], can_lead: [] };
 
 /** What the page adds to a unit as read. Answers are kept under `listedAs`, whatever the player renames it. */
-function toCheck(read = {}) {
+function toCheck(/** @type {Partial<RosterUnit>} */ read = {}) {
   const unit = { ...BLANK, ...EMPTY, ...read };
   return { ...unit, listedAs: unit.name, asked: unit.unsure, remembered: Object.keys(unit.answer).length > 0 };
 }
 
 /** One answer serves every unit of that name, but for a value that the list gave it differently. */
-function withProfile(/** @type {any[]} */ units, /** @type {number} */ index, { hull, ...changes }) {
+function withProfile(/** @type {UnitRow[]} */ units, /** @type {number} */ index, { hull, ...changes }) {
   const edited = units[index];
-  const isLike = (/** @type {any} */ unit) =>
+  const isLike = (/** @type {UnitRow} */ unit) =>
     unit.listedAs &&
     unit.listedAs === edited.listedAs &&
     Object.keys(changes).every((key) => String(unit[key]) === String(edited[key]));
-  const answered = (/** @type {any} */ unit) => ({
+  const answered = (/** @type {UnitRow} */ unit) => ({
     ...unit,
     ...changes,
     unsure: unit.asked.filter((key) => (key in changes ? changes[key] === null : unit.unsure.includes(key))),
@@ -37,8 +43,8 @@ function withProfile(/** @type {any[]} */ units, /** @type {number} */ index, { 
   return units.map((unit) => (unit === edited || isLike(unit) ? answered(unit) : unit));
 }
 
-const remember = (/** @type {[string, object][]} */ answers) =>
-  send("PUT", "rosters/answers", { units: Object.fromEntries(answers) });
+const remember = (/** @type {[string, UnitAnswer][]} */ answers) =>
+  send("PUT rosters/answers", { units: Object.fromEntries(answers) });
 
 /** A draft is text, and a list's file may be a zip. @param {Blob} file */
 const packed = async (file) =>
@@ -48,11 +54,11 @@ const unpacked = (/** @type {string} */ text) => new Blob([Uint8Array.from(text,
 /** @param {{live: Snapshot, about: About, side: string, byHand: boolean, onClose: () => void}} props */
 export function ArmyListDialog({ live: { state, game }, about, side, byHand, onClose }) {
   const name = `${byHand ? "typed" : "read"} list ${side}`;
-  const [roster, setRoster] = useDraft(name, /** @type {any} */ (byHand ? { units: [toCheck()], flags: [] } : null));
+  const [roster, setRoster] = useDraft(name, /** @type {Draft | null} */ (byHand ? { units: [toCheck()] } : null));
   const [source, setSource] = useDraft(`${name} file`, "");
   const [pasted, setPasted] = useDraft(`${name} text`, "");
   const read = async (/** @type {Blob} */ file) => {
-    const found = await send("POST", "rosters", file);
+    const found = await send("POST rosters", file);
     if (!found) return;
     const bytes = await packed(file);
     setRoster({ ...found, units: found.units.map(toCheck) });
@@ -91,21 +97,21 @@ export function ArmyListDialog({ live: { state, game }, about, side, byHand, onC
     <//>`;
   }
 
-  const update = (/** @type {(units: any[]) => any[]} */ changed) =>
-    setRoster((last) => ({ ...last, units: changed(last.units) }));
-  const lookUp = async (/** @type {string} */ listedAs, /** @type {object} */ answer) => {
-    const found = (await remember([[listedAs, answer]])) && (await send("POST", "rosters", unpacked(source)));
+  const update = (/** @type {(units: UnitRow[]) => UnitRow[]} */ changed) =>
+    setRoster((last) => last && { ...last, units: changed(last.units) });
+  const lookUp = async (/** @type {string} */ listedAs, /** @type {UnitAnswer} */ answer) => {
+    const found = (await remember([[listedAs, answer]])) && (await send("POST rosters", unpacked(source)));
     if (!found) return;
-    const renewed = (/** @type {any} */ unit, /** @type {number} */ at) => {
+    const renewed = (/** @type {UnitRow} */ unit, /** @type {number} */ at) => {
       const { name, models, points, guessed, attached_to } = unit;
       const fresh = unit.listedAs === listedAs ? toCheck(found.units[at]) : unit;
       return { ...fresh, name, models, points, guessed, attached_to, can_lead: found.units[at]?.can_lead ?? [] };
     };
-    setRoster((last) => ({ ...last, flags: found.flags, credit: found.credit, units: last.units.map(renewed) }));
+    setRoster((last) => last && { ...last, flags: found.flags, credit: found.credit, units: last.units.map(renewed) });
   };
   const { alone = game.rules.name.startsWith("kill-team"), replace = !byHand } = roster;
   const fielded = roster.units.filter((unit) => unit.models);
-  const sum = (/** @type {string} */ key) => fielded.reduce((total, unit) => total + (unit[key] ?? 0), 0);
+  const sum = (/** @type {"models" | "points"} */ key) => fielded.reduce((total, unit) => total + (unit[key] ?? 0), 0);
   const unsure = [...new Set(fielded.filter((unit) => unit.unsure.length).map((unit) => unit.name))];
   const hasGaps = fielded.some(
     (unit) => unit.oc == null || unit.move == null || !unit.base_mm || !kindOf(unit.keywords),
@@ -130,7 +136,7 @@ export function ArmyListDialog({ live: { state, game }, about, side, byHand, onC
     const answered = units.filter((unit) => unit.newlyAnswered && unit.listedAs);
     if (answered.length && !(await remember(answered.map((unit) => [unit.listedAs, unit.answer])))) return;
     const { faction, credit } = roster;
-    if (!(await send("POST", "game/armies", { side, units, faction, credit, alone, replace }))) return;
+    if (!(await send("POST game/armies", { side, units, faction, credit, alone, replace }))) return;
     onClose();
     discard();
     setPasted(null);
@@ -140,7 +146,7 @@ export function ArmyListDialog({ live: { state, game }, about, side, byHand, onC
       ${say("Check each count against the models in your case. A count of 0 leaves a unit out.", "Comparez chaque effectif aux figurines de votre mallette. Un effectif de 0 écarte l'unité.")}
     </p>
     <${Credit} credit=${roster.credit} />
-    ${roster.flags.map((flag) => html`<${Warning}>${said(flag)}<//>`)}
+    ${roster.flags?.map((flag) => html`<${Warning}>${said(flag)}<//>`)}
     <div class="roster">
       <div class="roster-row hint" aria-hidden="true">
         <span>${say("Unit", "Unité")}</span><span>${say("Models", "Fig.")}</span><span>${say("Points", "Points")}</span>

@@ -2,6 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call, send, useReply } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
+import { useCounter } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { length, number, said, say, tableSize } from "../lib/words.js";
 import { Grid } from "../table/layers.js";
@@ -13,7 +14,8 @@ import { Step } from "./frame.js";
 import { useOutline } from "./outline.js";
 import { SizeDoubtCard, TableSize } from "./table-size.js";
 
-/** @import { Accuracy, Optics, Point, ScreenProps, State } from "../lib/types.js" */
+/** @import { Calibrated, Measures } from "../lib/openapi.js" */
+/** @import { Accuracy, Optics, Point, ScreenProps, Snapshot, State } from "../lib/types.js" */
 
 const GRAB_PX = 22;
 const rounded = (/** @type {Point} */ at) => /** @type {Point} */ (at.map((px) => Math.round(px * 100) / 100));
@@ -88,6 +90,7 @@ export function CalibrationStep({ live, about }) {
   if (optics && tracking !== "lost" && !draft.again) {
     return html`<${Checking}
       live=${live}
+      optics=${optics}
       onAgain=${() => change({ again: true, table: live.state.table })}
       onResize=${(table) => change({ again: true, table, placed: draft.saved })}
     />`;
@@ -100,9 +103,10 @@ function Fitting({ live, about, draft, onChange }) {
   const { table = live.state.table, heightIn = null, placed = null } = draft;
   const unsaid = !draft.table && live.camera.tracking !== "lost";
   const setPoints = (/** @type {Point[] | null} */ points) => onChange({ placed: points });
-  const [round, setRound] = useState(0);
-  const [preview, setPreview] = useState(/** @type {{optics?: Optics, accuracy?: Accuracy, error?: string}} */ ({}));
+  const [round, lookAgain] = useCounter();
+  const [preview, setPreview] = useState(/** @type {Partial<Calibrated> & {error?: string}} */ ({}));
   const fitting = useRef(/** @type {Promise<unknown>} */ (Promise.resolve()));
+  /** @type {Measures} */
   const measures = { table_in: [table.width, table.depth], camera_height_in: heightIn };
   const outline = useOutline(live.camera, measures, !placed && !unsaid, round);
   const points = placed ?? outline.points;
@@ -111,7 +115,7 @@ function Fitting({ live, about, draft, onChange }) {
     if (points.length < 4) return setPreview({});
     let wanted = true;
     const fit = () =>
-      call("POST", "calibration/preview", clicks)
+      call("POST calibration/preview", clicks)
         .catch((error) => ({ error: error.message }))
         .then((reply) => wanted && setPreview(reply));
     // One fit at a time, of the latest points, however fast they are tapped.
@@ -153,7 +157,7 @@ function Fitting({ live, about, draft, onChange }) {
             ));
   const findAgain = () => {
     setPoints(null);
-    setRound(round + 1);
+    lookAgain();
   };
   const stage = html`<${Clicking}
     camera=${live.camera}
@@ -167,7 +171,7 @@ function Fitting({ live, about, draft, onChange }) {
     html`<${Button}
       kind="primary"
       disabled=${!preview.optics || unsaid}
-      onClick=${() => save(send("PUT", "calibration", clicks))}
+      onClick=${() => save(send("PUT calibration", clicks))}
     >
       ${unsaid ? say("Choose the size", "Choisissez la taille") : say("Save calibration", "Enregistrer")}
     <//>`;
@@ -215,7 +219,7 @@ function Fitting({ live, about, draft, onChange }) {
         <${Download} href="/api/calibration/markers.pdf?paper=a4">A4<//>
         <${Download} href="/api/calibration/markers.pdf?paper=letter">Letter<//>
       </div>
-      <${Button} disabled=${unsaid} onClick=${() => save(send("POST", "calibration/markers", measures))}
+      <${Button} disabled=${unsaid} onClick=${() => save(send("POST calibration/markers", measures))}
         >${say("Find the markers", "Chercher les repères")}<//
       >
     <//>
@@ -223,13 +227,13 @@ function Fitting({ live, about, draft, onChange }) {
   <//>`;
 }
 
-function Checking({ live, onAgain, onResize }) {
-  const { optics } = live.camera;
-  const { value: calibrated } = useReply("calibration", JSON.stringify(optics));
+/** @param {{live: Snapshot, optics: Optics, onAgain: () => void, onResize: (table?: State["table"]) => void}} props */
+function Checking({ live, optics, onAgain, onResize }) {
+  const { value: calibrated } = useReply("GET calibration", {}, JSON.stringify(optics));
   const [ends, setEnds] = useState(/** @type {Point[]} */ ([]));
   const [knownIn, setKnownIn] = useState(12);
-  const query = ends.length === 2 && `a=${ends[0]}&b=${ends[1]}&known_in=${knownIn}`;
-  const { value: check, error } = useReply(query ? `calibration/tape?${query}` : null);
+  const query = ends.length === 2 && { a: String(ends[0]), b: String(ends[1]), known_in: knownIn };
+  const { value: check, error } = useReply("GET calibration/tape", query);
   const stage = html`<${Clicking}
     camera=${live.camera}
     optics=${optics}
@@ -249,7 +253,7 @@ function Checking({ live, onAgain, onResize }) {
         title=${say("Does the grid still follow the table's edges?", "La grille suit-elle toujours les bords de la table ?")}
       >
         <div class="row">
-          <${Button} onClick=${() => send("POST", "calibration/confirm")}>${say("Yes", "Oui")}<//>
+          <${Button} onClick=${() => send("POST calibration/confirm")}>${say("Yes", "Oui")}<//>
           <${Button} onClick=${onAgain}>${say("No", "Non")}<//>
         </div>
       <//>`

@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { announce, send, useReply } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
+import { useCounter } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { number, said, say } from "../lib/words.js";
 import { onTable } from "../table/shapes.js";
@@ -38,7 +39,7 @@ export function CameraStep({ live, about }) {
   const { camera } = live;
   const [, changeCalibration] = useDraft("calibration", {});
   const upload = async (/** @type {File} */ file, same = false) => {
-    const done = await send("POST", `camera/photo?name=${encodeURIComponent(file.name)}&same_position=${same}`, file);
+    const done = await send("POST camera/photo", file, { name: file.name, same_position: same });
     // A phone may give every photo the same name.
     if (done && !same) changeCalibration((draft) => ({ ...draft, source: null }));
   };
@@ -48,7 +49,7 @@ export function CameraStep({ live, about }) {
       camera.fps &&
       say("{n} pictures a second", "{n} images par seconde", { n: number(camera.fps, 0) }),
   ];
-  const withoutCamera = async () => (await send("DELETE", "camera")) && goTo("terrain");
+  const withoutCamera = async () => (await send("DELETE camera")) && goTo("terrain");
   const operator = about.role === "operator";
   return html`<${Step}
     live=${live}
@@ -85,8 +86,8 @@ export function CameraStep({ live, about }) {
 
 /** @param {{camera: Camera}} props */
 function Mode({ camera }) {
-  const [round, askAgain] = useState(0);
-  const { value: mode } = useReply("camera/mode", `${camera.name} ${round}`);
+  const [round, askAgain] = useCounter();
+  const { value: mode } = useReply("GET camera/mode", {}, `${camera.name} ${round}`);
   if (!mode) return null;
   const options = [[null, say("Automatic", "Automatique")], ...mode.sizes_px.map((size) => [size, size.join(" × ")])];
   const declined = mode.size_px && camera.size_px && String(mode.size_px) !== String(camera.size_px);
@@ -94,24 +95,22 @@ function Mode({ camera }) {
       title=${say("Picture size", "Taille de l'image")}
       options=${options}
       value=${mode.size_px}
-      onChange=${(size) => send("PUT", "camera/mode", { size_px: size }).then(() => askAgain(round + 1))}
+      onChange=${(size) => send("PUT camera/mode", { size_px: size }).then(askAgain)}
     />
     ${declined && html`<p class="hint">${say("The camera lacks that size, and gives its nearest.", "La caméra n'a pas cette taille, et donne la plus proche.")}</p>`}
     ${mode.note && html`<p class="hint">${said(mode.note)}</p>`}`;
 }
 
 function Sources() {
-  const [round, lookAgain] = useState(0);
+  const [round, lookAgain] = useCounter();
   const [address, setAddress] = useState(""); // no draft: it may hold a password
-  const { value: cameras } = useReply("cameras", round);
-  const connect = (/** @type {string} */ source) => send("PUT", "camera", { source });
+  const { value: cameras } = useReply("GET cameras", {}, round);
+  const connect = (/** @type {string} */ source) => send("PUT camera", { source });
   const submit = async (event) => {
     event.preventDefault();
     if (await connect(event.currentTarget.querySelector("input").value)) setAddress("");
   };
-  const again = html`<${Button} kind="chip" onClick=${() => lookAgain(round + 1)}
-    >${say("Look again", "Actualiser")}<//
-  >`;
+  const again = html`<${Button} kind="chip" onClick=${lookAgain}>${say("Look again", "Actualiser")}<//>`;
   return html`<${Card} title=${say("USB camera", "Caméra USB")} aside=${again}>
       ${cameras?.map(({ name, source }) => html`<${Button} icon="camera" onClick=${() => connect(source)}>${name}<//>`)}
       ${!cameras?.length && html`<p class="hint">${cameras ? say("None is plugged in.", "Aucune n'est branchée.") : say("Looking…", "Recherche…")}</p>`}
@@ -137,7 +136,8 @@ export function MatStep({ live }) {
   const taken = camera.pictures.includes("empty");
   const seen = camera.optics ? live.state.models.filter(onTable).length : 0;
   const take = async () =>
-    (await send("PUT", "pictures/empty")) && announce(say("The picture is saved.", "L'image est enregistrée."));
+    (await send("PUT pictures/{name}", null, { name: "empty" })) &&
+    announce(say("The picture is saved.", "L'image est enregistrée."));
   const intro = say(
     "Clear the table, stand back and take a picture. It helps the camera tell the mat's print from what stands on it.",
     "Videz la table, reculez et prenez une image. Elle aide la caméra à distinguer le motif du tapis de ce qui est posé dessus.",
@@ -150,7 +150,7 @@ export function MatStep({ live }) {
     <//>
     ${
       taken
-        ? html`<${Button} icon="trash" onClick=${() => send("DELETE", "pictures/empty")}
+        ? html`<${Button} icon="trash" onClick=${() => send("DELETE pictures/{name}", null, { name: "empty" })}
             >${say("Forget the picture", "Oublier l'image")}<//
           >`
         : html`<p class="hint">

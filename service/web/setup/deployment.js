@@ -13,12 +13,13 @@ import { Button, Card, Chip, SidePicker, Warning } from "../ui/controls.js";
 import { Step } from "./frame.js";
 import { layOutOnce } from "./rules.js";
 
+/** @import { Side } from "../lib/openapi.js" */
 /** @import { Miniature, ScreenProps, State } from "../lib/types.js" */
 
 /** @param {ScreenProps} props */
 export function DeploymentStep({ live }) {
   const { state, game } = live;
-  const { value: checks, error } = useReply("ask/checks", live.event);
+  const { value: checks, error } = useReply("GET ask/checks", {}, live.event);
   const [placing, setPlacing] = useState(/** @type {Miniature[]} */ ([]));
   const [wholeUnit, setWholeUnit] = useState(false);
   const [chosenFirst, setFirst] = useDraft("first", "");
@@ -96,9 +97,12 @@ export function DeploymentStep({ live }) {
 /** @param {{state: State}} props */
 export function SwapZones({ state }) {
   const [a, b, ...others] = state.sides;
-  const ground = (
-    /** @type {State["sides"][0]} */ { zone = null, more_zones = [], territory = null, role = null },
-  ) => ({ zone, more_zones, territory, role });
+  const ground = (/** @type {Side} */ { zone = null, more_zones, territory = null, role = null }) => ({
+    zone,
+    more_zones,
+    territory,
+    role,
+  });
   const swap = () => edit({ sides: [{ ...a, ...ground(b) }, { ...b, ...ground(a) }, ...others] });
   return (
     b?.zone &&

@@ -64,7 +64,7 @@ export function Step({ live, name, intro, stage, onward, subject, children }) {
       <footer class="turn-bar">
         <a class="button quiet" href="#table">${say("Just measure", "Juste mesurer")}</a>
         <${UndoButton} bare kind="square" game=${live.game} setup=${live.setup_undo} />
-        ${playing && html`<${IconButton} kind="" icon="pause" title=${say("Pause the video", "Mettre la vidéo en pause")} onClick=${() => send("PUT", "camera/playback", { paused: true })} />`}
+        ${playing && html`<${IconButton} kind="" icon="pause" title=${say("Pause the video", "Mettre la vidéo en pause")} onClick=${() => send("PUT camera/playback", { paused: true })} />`}
         ${
           onward ||
           html`<${Button} kind=${all[index].done ? "primary" : "onward"} onClick=${() => goTo(next?.name)}>

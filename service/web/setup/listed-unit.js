@@ -6,19 +6,21 @@ import { Button, Chip, NumberField, Select, TextField, Warning } from "../ui/con
 import { Icon } from "../ui/icons.js";
 import { ProfileFields, profileLine } from "./profile-fields.js";
 
+/** @import { UnitAnswer } from "../lib/openapi.js" */
 /** @import { About } from "../lib/types.js" */
+/** @import { UnitRow } from "./army-list.js" */
 
 const MOST_MODELS = 200;
 
 /**
  * @param {object} props
  * @param {About} props.about
- * @param {any[]} props.units the whole list
+ * @param {UnitRow[]} props.units the whole list
  * @param {number} props.index
  * @param {boolean} props.alone each model acts alone, so nobody leads
- * @param {(changes: object) => void} props.onChange for this unit
- * @param {(changes: object) => void} props.onProfile for all that are like it
- * @param {(answer: object) => Promise<unknown>} props.onLookUp reads it afresh with this answer
+ * @param {(changes: Partial<UnitRow>) => void} props.onChange for this unit
+ * @param {(changes: UnitAnswer) => void} props.onProfile for all that are like it
+ * @param {(answer: UnitAnswer) => Promise<unknown>} props.onLookUp reads it afresh with this answer
  */
 export function ListedUnit({ about, units, index, alone, onChange, onProfile, onLookUp }) {
   const unit = units[index];
@@ -98,7 +100,7 @@ export function ListedUnit({ about, units, index, alone, onChange, onProfile, on
 }
 
 /** The units that its datasheet names come first. The others stay, since the data may be behind the rules. */
-function bodyguards(/** @type {any[]} */ units, /** @type {number} */ index) {
+function bodyguards(/** @type {UnitRow[]} */ units, /** @type {number} */ index) {
   const { can_lead, attached_to } = units[index];
   const free = [...new Set([...can_lead, ...units.keys()])].filter(
     (at) => at === attached_to || (at !== index && units[at].models && units[at].attached_to === null),

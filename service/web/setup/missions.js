@@ -6,17 +6,18 @@ import { said, say } from "../lib/words.js";
 import { Card, Chip, Segments, Select, SideTag, Toggle, Warning } from "../ui/controls.js";
 import { Credit } from "../ui/credit.js";
 
+/** @import { CardChoice } from "../lib/openapi.js" */
 /** @import { Snapshot } from "../lib/types.js" */
 
 /** @param {{live: Snapshot}} props */
 export function MissionCards({ live: { state, game, primaries } }) {
   const { cards } = game.rules.mission;
   const names = [game.rules.name, game.rules.mission.name, cards?.source ?? Object.keys(cards?.primaries ?? {})];
-  const { value: offer, error } = useReply(cards ? "game/cards" : null, String(names));
+  const { value: offer, error } = useReply("GET game/cards", cards && {}, String(names));
   if (error) return html`<${Warning}>${error}<//>`;
   if (!cards || !offer) return null;
-  const choose = (/** @type {string} */ side, /** @type {object} */ changes) =>
-    send("PATCH", "game/cards", { side, ...changes });
+  const choose = (/** @type {string} */ side, /** @type {Partial<CardChoice>} */ changes) =>
+    send("PATCH game/cards", { side, ...changes });
   const options = [
     [null, say("None: points by hand", "Aucune : points à la main")],
     ...offer.primaries.map(({ name, title }) => [name, said(title)]),

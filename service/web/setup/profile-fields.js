@@ -5,7 +5,10 @@ import { length, say } from "../lib/words.js";
 import { BasePicker } from "../play/model-card.js";
 import { LengthField, NumberField, Select, TextField } from "../ui/controls.js";
 
-/** @import { About } from "../lib/types.js" */
+/** @import { UnitAnswer } from "../lib/openapi.js" */
+/** @import { About, Miniature } from "../lib/types.js" */
+
+/** @typedef {Omit<UnitAnswer, "base_shape"> & Pick<Miniature, "keywords" | "base_shape" | "hull">} Profile */
 
 /** Only a start: its length and width appear as soon as it is chosen. */
 const SOME_HULL = { base_mm: [100, 60], base_shape: "rectangle" };
@@ -25,6 +28,7 @@ const kindNames = () => ({
 /** @param {string[]} keywords */
 export const kindOf = (keywords) => Object.keys(kindNames()).find((kind) => keywords.includes(kind));
 
+/** @param {Profile} profile */
 export function profileLine({ move, oc, base_mm, base_shape, capacity, keywords }) {
   return [
     say("Move {n}", "Mouv. {n}", { n: move == null ? "?" : length(move, 1) }),
@@ -38,11 +42,11 @@ export function profileLine({ move, oc, base_mm, base_shape, capacity, keywords 
 }
 
 /**
- * @param {{about: About, profile: any, only?: string[], unsure?: string[], onChange: (changes: object) => unknown}} props
+ * @param {{about: About, profile: Profile, only?: string[], unsure?: string[], onChange: (changes: Partial<Profile>) => unknown}} props
  *   `only` limits the fields to these keys, and those in `unsure` are marked
  */
 export function ProfileFields({ about, profile, only, unsure = [], onChange }) {
-  const keywords = profile.keywords ?? [];
+  const { keywords } = profile;
   const kind = kindOf(keywords);
   const count = (/** @type {string} */ key, /** @type {string} */ title) =>
     html`<${NumberField} title=${title} value=${profile[key]} onChange=${(value) => onChange({ [key]: value })} />`;

@@ -12,18 +12,17 @@ import { MissionCards } from "./missions.js";
 const TERRAIN_RULES = ["tactical-warfare", "crusade"];
 
 /** Give the table the mission's zones and objectives, if it has no zones yet. @param {Snapshot} live */
-export const layOutOnce = async ({ state }) =>
-  state.sides.some(({ zone }) => zone) || send("POST", "game/mission-layout");
+export const layOutOnce = async ({ state }) => state.sides.some(({ zone }) => zone) || send("POST game/mission-layout");
 
 /** @param {ScreenProps} props */
 export function RulesStep({ live }) {
   const { state, game, camera } = live;
-  const books = useReply("rules").value ?? [];
+  const books = useReply("GET rules", {}).value ?? [];
   const [name, lender = ""] = game.rules.name.split("+");
   const book = books.find((each) => each.name === name);
   const mission = game.rules.mission.name;
   const choose = (/** @type {string} */ rules, /** @type {string | null} */ chosen, keep = true) =>
-    send("PUT", "game/rules", { rules, mission: chosen, keep_scoring: keep });
+    send("PUT game/rules", { rules, mission: chosen, keep_scoring: keep });
   const summary = said(game.rules.mission.summary);
   const ownScoring = say("Scored your own way, as set below.", "Décompte personnalisé, réglé ci-dessous.");
   const lenders = [
@@ -94,10 +93,10 @@ export function RulesStep({ live }) {
         >${say("Score without asking", "Marquer les points sans demander")}<//
       >
       ${book && html`<${Select} title=${say("Terrain rules", "Règles de décor")} options=${lenders} value=${lender} onChange=${(from) => choose(from ? `${name}+${from}` : name, mission)} />`}
-      <${Button} onClick=${() => send("POST", "game/mission-layout?replace=true")}
+      <${Button} onClick=${() => send("POST game/mission-layout", null, { replace: true })}
         >${say("Use the mission's zones and objectives", "Prendre les zones et objectifs de la mission")}<//
       >
-      <${FileButton} onFile=${(file) => send("PUT", "game/rules/file", file)}
+      <${FileButton} onFile=${(file) => send("PUT game/rules/file", file)}
         >${say("A club's own rules (TOML)", "Règles d'un club (TOML)")}<//
       >
     <//>
@@ -109,7 +108,9 @@ function Scoring({ game, onReset }) {
   const { rules } = game;
   // The mission's summary quotes its own numbers.
   const withRules = ({ scoring = rules.mission.scoring, turns = rules.turns }) =>
-    act("settings", { rules: { ...rules, turns, mission: { ...rules.mission, summary: "", scoring } } });
+    act("settings", {
+      rules: { ...rules, turns, mission: { ...rules.mission, summary: { en: "", fr: "" }, scoring } },
+    });
   const moments = [
     ...Object.entries(rules.turns.phases).map(([phase, title]) => [phase, said(title)]),
     ["turn", say("Each turn", "Chaque tour")],

@@ -1,6 +1,7 @@
 /** The armies of earlier games. */
 import { useState } from "preact/hooks";
 import { announce, send, useReply } from "../lib/api.js";
+import { useCounter } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { number, say } from "../lib/words.js";
 import { Button, Card, IconButton } from "../ui/controls.js";
@@ -8,16 +9,15 @@ import { Confirm } from "./frame.js";
 
 /** @param {{live: import("../lib/types.js").Snapshot, side: string}} props */
 export function SavedArmies({ live, side }) {
-  const [round, refresh] = useState(0);
+  const [round, refresh] = useCounter();
   const [doomed, doom] = useState(/** @type {{id: string, name: string} | null} */ (null));
-  /** @type {import("../lib/openapi.js").ArmySummary[]} */
-  const armies = useReply("armies", `${round} ${live.setup_undo?.id}`).value ?? [];
+  const armies = useReply("GET armies", {}, `${round} ${live.setup_undo?.id}`).value ?? [];
   const hasUnits = live.state.units.some((unit) => unit.side === side);
   const save = async (event) => {
     event.preventDefault();
     const name = event.currentTarget.querySelector("input").value.trim() || null;
-    if (await send("POST", "armies", { side, name })) announce(say("The army is saved.", "L'armée est enregistrée."));
-    refresh(round + 1);
+    if (await send("POST armies", { side, name })) announce(say("The army is saved.", "L'armée est enregistrée."));
+    refresh();
   };
   if (!armies.length && !hasUnits) return null;
   return html`<${Card} title=${say("Saved armies", "Armées enregistrées")}>
@@ -30,7 +30,7 @@ export function SavedArmies({ live, side }) {
                 >${say("{models} models, {points} points", "{models} figurines, {points} points", { models, points: number(points, 0) })}</small
               ></span
             >
-            <${Button} kind="chip" onClick=${() => send("POST", `armies/${id}/use`, { side })}
+            <${Button} kind="chip" onClick=${() => send("POST armies/{army_id}/use", { side }, { army_id: id })}
               >${say("Use", "Utiliser")}<//
             >
             <${IconButton} icon="trash" title=${say("Delete", "Supprimer")} onClick=${() => doom({ id, name })} />
@@ -55,7 +55,7 @@ export function SavedArmies({ live, side }) {
       html`<${Confirm}
         question=${say("Delete the army “{name}”?", "Supprimer l'armée « {name} » ?", doomed)}
         yes=${say("Delete", "Supprimer")}
-        onYes=${() => send("DELETE", `armies/${doomed.id}`)}
+        onYes=${() => send("DELETE armies/{army_id}", null, { army_id: doomed.id })}
         onClose=${() => doom(null)}
       />`
     }

@@ -8,11 +8,12 @@ import { Confirm } from "./frame.js";
 
 /** @param {{live: import("../lib/types.js").Snapshot}} props */
 export function SavedLayouts({ live }) {
-  const layouts = useReply("layouts", live.setup_undo?.id).value ?? [];
+  const layouts = useReply("GET layouts", {}, live.setup_undo?.id).value ?? [];
   const [asked, ask] = useState(/** @type {{question: string, yes: string, onYes: Function} | null} */ (null));
-  const path = (/** @type {string} */ name) => `layouts?name=${encodeURIComponent(name)}`;
+
   const save = async (/** @type {string} */ name) =>
-    (await send("PUT", path(name))) && announce(say("The layout is saved.", "La disposition est enregistrée."));
+    (await send("PUT layouts", null, { name })) &&
+    announce(say("The layout is saved.", "La disposition est enregistrée."));
   const submit = (event) => {
     event.preventDefault();
     const name = event.currentTarget.querySelector("input").value.trim();
@@ -24,7 +25,7 @@ export function SavedLayouts({ live }) {
     ask({
       question: say("Delete the layout “{name}”?", "Supprimer la disposition « {name} » ?", { name }),
       yes: say("Delete", "Supprimer"),
-      onYes: () => send("DELETE", path(name)),
+      onYes: () => send("DELETE layouts", null, { name }),
     });
   return html`<${Fold} title=${say("Saved layouts ({n})", "Dispositions enregistrées ({n})", { n: layouts.length })}>
     <ul class="list">
@@ -32,7 +33,7 @@ export function SavedLayouts({ live }) {
         ({ name, table }) =>
           html`<li>
             <span>${name}<small>${tableSize(table.width, table.depth)}</small></span>
-            <${Button} kind="chip" onClick=${() => send("POST", "game/layout", { name })}>${say("Use", "Utiliser")}<//>
+            <${Button} kind="chip" onClick=${() => send("POST game/layout", { name })}>${say("Use", "Utiliser")}<//>
             <${IconButton} icon="trash" title=${say("Delete", "Supprimer")} onClick=${() => forget(name)} />
           </li>`,
       )}

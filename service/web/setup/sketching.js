@@ -1,15 +1,15 @@
 /** Drawing and reshaping terrain, objectives and zones. Each gesture becomes the fields of one `edit`. */
 import { useState } from "preact/hooks";
-import { edit, withChange } from "../lib/api.js";
+import { edit } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
-import { freshIds } from "../lib/names.js";
+import { freshIds, withChange } from "../lib/lists.js";
 import { length } from "../lib/words.js";
 import { Label } from "../table/layers.js";
 import { contains, distance, middle, nearest, nearestWithin, rectangle } from "../table/shapes.js";
 import { linePath } from "../table/view.js";
 
-/** @import { Point, State, Terrain } from "../lib/types.js" */
+/** @import { Edit, Point, State, Terrain } from "../lib/types.js" */
 /** @import { TableDrag, Touch } from "../table/board.js" */
 /** @import { View } from "../table/view.js" */
 
@@ -47,8 +47,10 @@ export function useSketching(state, markerMm) {
   const [points, setPoints] = useDraft("sketch", /** @type {Point[]} */ ([]));
   const [draft, setDraft] = useState(/** @type {Partial<State>} */ ({}));
   const piece = state.terrain.find(({ id }) => id === picked);
-  const things = [...state.models, ...state.objectives, ...state.terrain];
-  const changed = (/** @type {object} */ changes) => ({ terrain: withChange(state.terrain, picked, changes) });
+
+  const changed = (/** @type {Partial<Terrain>} */ changes) => ({
+    terrain: withChange(state.terrain, picked, changes),
+  });
   const plus = (/** @type {string} */ key, /** @type {unknown} */ part) =>
     changed({ [key]: [...(piece?.[key] ?? []), part] });
 
@@ -59,7 +61,8 @@ export function useSketching(state, markerMm) {
   };
   const finish = async (outline = points) => {
     const [x, y] = outline[0];
-    const [id] = freshIds(things, pen?.kind === "terrain" ? "t" : "o");
+    const [id] = freshIds(state, pen?.kind === "terrain" ? "t" : "o");
+    /** @type {Record<Pen["kind"], () => Edit>} */
     const changes = {
       terrain: () => ({ terrain: [...state.terrain, { id, kind: "ruin", footprint: outline }] }),
       objective: () => ({ objectives: [...state.objectives, { id, x, y, diameter_mm: markerMm }] }),
@@ -90,7 +93,7 @@ export function useSketching(state, markerMm) {
     else setPoints([...points, at]);
   };
 
-  /** @param {(at: Point) => object} changesAt @returns {TableDrag} */
+  /** @param {(at: Point) => Partial<State>} changesAt @returns {TableDrag} */
   const reshaping = (changesAt, z = 0) => ({
     move: ({ atHeight }) => setDraft(changesAt(atHeight(z))),
     drop: ({ atHeight }) => edit(changesAt(atHeight(z))).then(() => setDraft({})),

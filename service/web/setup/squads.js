@@ -29,8 +29,7 @@ function named({ units }, choice) {
 export function useSquads({ state, event }, side) {
   const loose = new Set(state.models.filter((model) => onTable(model) && !model.unit).map(({ id }) => id));
   const wanted = loose.size > 0 && state.models.some((model) => model.unit && model.status === "reserve");
-  /** @type {Squad[]} */
-  const last = useReply(wanted ? "game/units/proposal" : null, event).value ?? [];
+  const last = useReply("GET game/units/proposal", wanted && {}, event).value ?? [];
   // The last reply stays until the next has come, so what has been answered since is taken out of it.
   const open = new Set(state.models.filter((model) => model.status === "reserve").map((model) => model.unit));
   const squads = last
@@ -59,7 +58,7 @@ export function useSquads({ state, event }, side) {
 
 /** @param {{state: State, squads: ReturnType<typeof useSquads>, onSelect: (squad: Squad) => void}} props */
 export function SquadCards({ state, squads: { asked, doubts, sure }, onSelect }) {
-  const assign = (/** @type {object[]} */ units) => send("POST", "game/units/several", { units });
+  const assign = (/** @type {Squad["choices"][0]} */ units) => send("POST game/units/several", { units });
   const title = say("Which unit is lit?", "Quelle unité est en surbrillance ?");
   const left = html`<span class="tag">${say("{n} in doubt", "{n} en doute", { n: doubts })}</span>`;
   return html`${

@@ -1,6 +1,7 @@
 /** The forms for a picked piece of terrain or objective. */
-import { edit, withChange } from "../lib/api.js";
+import { edit } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { withChange } from "../lib/lists.js";
 import { label, terrainKinds, terrainName, traitNames } from "../lib/names.js";
 import { say } from "../lib/words.js";
 import { middle, turnedAbout } from "../table/shapes.js";
@@ -20,7 +21,7 @@ import { transformed } from "./sketching.js";
 
 /** @import { About, Objective, State, Terrain } from "../lib/types.js" */
 
-/** The new kind's usual height replaces the old kind's, but never one that was given. @param {About} about @param {Terrain} piece @param {string} kind */
+/** The new kind's usual height replaces the old kind's, but never one that was given. @param {About} about @param {Terrain} piece @param {Terrain["kind"]} kind */
 export function asKind({ terrain_kinds: kinds }, piece, kind) {
   const given = piece.height !== kinds[piece.kind].height_in || piece.floors?.length;
   return { kind, traits: null, height: given ? piece.height : kinds[kind].height_in };
@@ -28,7 +29,8 @@ export function asKind({ terrain_kinds: kinds }, piece, kind) {
 
 /** @param {{state: State, about: About, piece: Terrain, onDraw: (kind: string) => void}} props */
 export function PieceForm({ state, about, piece, onDraw }) {
-  const change = (/** @type {object} */ changes) => edit({ terrain: withChange(state.terrain, piece.id, changes) });
+  const change = (/** @type {Partial<Terrain>} */ changes) =>
+    edit({ terrain: withChange(state.terrain, piece.id, changes) });
   const changePart = (/** @type {string} */ key, /** @type {number} */ index, /** @type {object | null} */ changes) =>
     change({
       [key]: piece[key].flatMap((part, at) => (at !== index ? [part] : changes ? [{ ...part, ...changes }] : [])),
@@ -113,7 +115,7 @@ export function PieceForm({ state, about, piece, onDraw }) {
 
 /** @param {{state: State, objective: Objective}} props */
 export function ObjectiveForm({ state, objective }) {
-  const change = (/** @type {object | null} */ changes) =>
+  const change = (/** @type {Partial<Objective> | null} */ changes) =>
     edit({ objectives: withChange(state.objectives, objective.id, changes) });
   const areas = [[null, say("None", "Aucun")], ...state.terrain.map((piece) => [piece.id, terrainName(piece)])];
   const remove = html`<${IconButton} icon="trash" title=${say("Delete", "Supprimer")} onClick=${() => change(null)} />`;

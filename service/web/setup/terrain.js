@@ -1,9 +1,10 @@
 /** Confirming what the camera proposes, and drawing the rest. */
 import { useState } from "preact/hooks";
-import { announce, edit, send, withChange } from "../lib/api.js";
+import { announce, edit, send } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
-import { freshIds, label, sideName, terrainKinds } from "../lib/names.js";
+import { freshIds, withChange } from "../lib/lists.js";
+import { label, sideName, terrainKinds } from "../lib/names.js";
 import { say } from "../lib/words.js";
 import { Board } from "../table/board.js";
 import { ObjectiveMarker, TerrainPiece } from "../table/layers.js";
@@ -16,15 +17,14 @@ import { TableSize } from "./table-size.js";
 import { asKind, ObjectiveForm, PieceForm } from "./terrain-cards.js";
 import { PlacingCard, TournamentCard, usePlacings } from "./tournament.js";
 
-/** @import { Objective, ScreenProps, State, Terrain } from "../lib/types.js" */
-
-/** @typedef {{terrain: Terrain[], objectives: Objective[]}} Proposal */
+/** @import { Proposal } from "../lib/openapi.js" */
+/** @import { About, ScreenProps, State, Terrain } from "../lib/types.js" */
+/** @import { Pen } from "./sketching.js" */
 
 /** The proposals that are not on the map already, under ids of their own. @param {State} state @param {Proposal} found @returns {Proposal} */
 function unknownTo(state, found) {
-  const things = [...state.models, ...state.terrain, ...state.objectives];
   const renamed = (list, /** @type {string} */ prefix) => {
-    const ids = freshIds(things, prefix, list.length);
+    const ids = freshIds(state, prefix, list.length);
     return list.map((each, index) => ({ ...each, id: ids[index] }));
   };
   const newPiece = (/** @type {Terrain} */ piece) =>
@@ -53,7 +53,9 @@ export function TerrainStep({ live, about }) {
   const kept = (list) => list.filter(({ id }) => !refused.includes(id));
 
   const propose = async () => {
-    const found = (!bare || (await send("PUT", "pictures/terrain"))) && (await send("POST", "terrain/proposals"));
+    const found =
+      (!bare || (await send("PUT pictures/{name}", null, { name: "terrain" }))) &&
+      (await send("POST terrain/proposals"));
     const usual = (piece) => ({ ...piece, height: about.terrain_kinds[piece.kind].height_in });
     const fresh = found && unknownTo(state, { ...found, terrain: found.terrain.map(usual) });
     setRefused([]);
@@ -89,7 +91,7 @@ export function TerrainStep({ live, about }) {
       ]}
     over=${(view) => [placings.draw(view), sketch.draw(view)]}
   />`;
-  const pen = (/** @type {string} */ words, /** @type {any} */ wanted) =>
+  const pen = (/** @type {string} */ words, /** @type {Pen} */ wanted) =>
     html`<${Button} kind="chip" icon="plus" onClick=${() => sketch.take(wanted)}>${words}<//>`;
   const confirm =
     proposal &&
@@ -102,7 +104,7 @@ export function TerrainStep({ live, about }) {
     onward=${confirm}
     subject=${[sketch.picked, sketch.pen?.kind, Boolean(proposal)]}
   >
-    ${sketch.pen && html`<${PenCard} sketch=${sketch} />`}
+    ${sketch.pen && html`<${PenCard} sketch=${sketch} pen=${sketch.pen} />`}
     ${proposal && html`<${Proposals} proposal=${proposal} about=${about} refused=${refused} onRefuse=${setRefused} onChange=${setProposal} />`}
     ${sketch.piece && html`<${PieceForm} key=${sketch.picked} state=${state} about=${about} piece=${sketch.piece} onDraw=${(kind) => sketch.take({ kind })} />`}
     ${objective && html`<${ObjectiveForm} key=${sketch.picked} state=${state} objective=${objective} />`}
@@ -122,7 +124,7 @@ export function TerrainStep({ live, about }) {
           html`<p class="hint">
               ${say("A picture of the bare terrain is kept, from game to game. If the terrain has moved since, find it again with no models on the table, or forget the picture.", "Une image du décor nu est gardée, de partie en partie. Si le décor a bougé depuis, cherchez-le à nouveau sans figurine sur la table, ou oubliez l'image.")}
             </p>
-            <${Button} icon="trash" onClick=${() => send("DELETE", "pictures/terrain")}
+            <${Button} icon="trash" onClick=${() => send("DELETE pictures/{name}", null, { name: "terrain" })}
               >${say("Forget the picture", "Oublier l'image")}<//
             >`
         }
@@ -132,7 +134,7 @@ export function TerrainStep({ live, about }) {
       !camera.optics &&
       game.stage === "setup" &&
       html`<${Card}
-        ><${TableSize} about=${about} value=${state.table} onChange=${(table) => send("PUT", "game/table", table)}
+        ><${TableSize} about=${about} value=${state.table} onChange=${(table) => send("PUT game/table", table)}
       /><//>`
     }
     <${TournamentCard} live=${live} />
@@ -146,7 +148,8 @@ export function TerrainStep({ live, about }) {
   <//>`;
 }
 
-function PenCard({ sketch }) {
+/** @param {{sketch: ReturnType<typeof useSketching>, pen: Pen}} props */
+function PenCard({ sketch, pen }) {
   const outline = say("Drag a rectangle, or tap each corner.", "Tracez un rectangle, ou touchez chaque coin.");
   const hints = {
     terrain: outline,
@@ -156,9 +159,9 @@ function PenCard({ sketch }) {
   };
   return html`<${Card}
     kind="prompt"
-    title=${hints[sketch.pen.kind] ?? say("Tap the table to place", "Touchez la table pour placer")}
+    title=${hints[pen.kind] ?? say("Tap the table to place", "Touchez la table pour placer")}
   >
-    ${sketch.pen.kind === "floor" && html`<${LengthField} title=${say("Floor at a height of", "Étage à une hauteur de")} value=${sketch.pen.z} onChange=${(z) => z && sketch.take({ kind: "floor", z })} />`}
+    ${pen.kind === "floor" && html`<${LengthField} title=${say("Floor at a height of", "Étage à une hauteur de")} value=${pen.z} onChange=${(z) => z && sketch.take({ kind: "floor", z })} />`}
     <div class="row">
       <${Button} onClick=${() => sketch.take(null)}>${say("Cancel", "Annuler")}<//>
       ${sketch.back && html`<${Button} icon="undo" onClick=${sketch.back}>${say("Last point", "Dernier point")}<//>`}
@@ -167,6 +170,7 @@ function PenCard({ sketch }) {
   <//>`;
 }
 
+/** @param {{proposal: Proposal, about: About, refused: string[], onRefuse: Function, onChange: Function}} props */
 function Proposals({ proposal, about, refused, onRefuse, onChange }) {
   const toggle = (/** @type {string} */ id, /** @type {unknown} */ words) =>
     html`<${Toggle}
@@ -174,7 +178,7 @@ function Proposals({ proposal, about, refused, onRefuse, onChange }) {
       onChange=${(on) => onRefuse(on ? refused.filter((each) => each !== id) : [...refused, id])}
       >${words}<//
     >`;
-  const change = (/** @type {string} */ id, /** @type {object} */ changes) =>
+  const change = (/** @type {string} */ id, /** @type {Partial<Terrain>} */ changes) =>
     onChange((last) => ({ ...last, terrain: withChange(last.terrain, id, changes) }));
   const cancel = html`<${Button} kind="chip" onClick=${() => onChange(null)}>${say("Cancel", "Annuler")}<//>`;
   return html`<${Card} kind="prompt" title=${say("The camera proposes", "La caméra propose")} aside=${cancel}>

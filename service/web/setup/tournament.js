@@ -1,7 +1,8 @@
 /** Picking a tournament layout, and checking the real terrain against the map. */
-import { edit, send, useReply, withChange } from "../lib/api.js";
+import { edit, send, useReply } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
+import { withChange } from "../lib/lists.js";
 import { said, say, tableSize } from "../lib/words.js";
 import { Label } from "../table/layers.js";
 import { distance, turnedAbout } from "../table/shapes.js";
@@ -10,18 +11,17 @@ import { Button, Card, Select, Warning } from "../ui/controls.js";
 import { Credit } from "../ui/credit.js";
 import { transformed } from "./sketching.js";
 
+/** @import { Placing } from "../lib/openapi.js" */
 /** @import { Point, Snapshot, State } from "../lib/types.js" */
 /** @import { View } from "../table/view.js" */
-/** @typedef {import("../lib/openapi.js").Placing} Placing */
 
 const BARB_IN = 0.45;
 
 /** The data takes a second to load, so it is asked for only when it is wanted. @param {{live: Snapshot}} props */
 export function TournamentCard({ live }) {
   const [choice, choose] = useDraft("tournament", /** @type {{layout?: string, deployment?: string} | null} */ (null));
-  /** @type {{value?: import("../lib/openapi.js").Catalogue, error?: string}} */
-  const { value: known, error } = useReply(choice && "tournament-layouts");
-  const credit = useReply("game/credit", live.event).value;
+  const { value: known, error } = useReply("GET tournament-layouts", choice && {});
+  const credit = useReply("GET game/credit", {}, live.event).value;
   const title = say("Tournament layout (40k)", "Disposition de tournoi (40k)");
   if (!choice) return html`<${Button} onClick=${() => choose({})}>${title}<//><${Credit} credit=${credit} />`;
 
@@ -52,7 +52,7 @@ export function TournamentCard({ live }) {
         />
         <${Button}
           kind="primary"
-          onClick=${() => send("POST", "game/tournament-layout", { layout: choice.layout || null, deployment })}
+          onClick=${() => send("POST game/tournament-layout", { layout: choice.layout || null, deployment })}
           >${say("Lay it out", "La mettre en place")}<//
         >
         <${Credit} credit=${known.credit} />`
@@ -66,13 +66,13 @@ export function usePlacings({ terrain }) {
   const footprint = (/** @type {string} */ id) => String(terrain.find((piece) => piece.id === id)?.footprint);
   const found = last.filter((each) => each.footprint === footprint(each.id));
   const check = async () => {
-    const fresh = await send("POST", "terrain/placings");
+    const fresh = await send("POST terrain/placings");
     if (fresh) keep(fresh.map((each) => ({ ...each, footprint: footprint(each.id) })));
   };
   const draw = (/** @type {View} */ view) =>
     found
       .filter(({ verdict }) => verdict !== "in_place")
-      .map(({ id, verdict, seen = [], middle, shift = [0, 0] }) => {
+      .map(({ id, verdict, seen, middle, shift }) => {
         const from = [middle[0] + shift[0], middle[1] + shift[1]];
         const back = /** @type {Point} */ (
           middle.map((end, axis) => end + (shift[axis] * BARB_IN) / (distance(from, middle) || 1))
@@ -92,7 +92,7 @@ export function usePlacings({ terrain }) {
 /** @param {{state: State, placings: ReturnType<typeof usePlacings>}} props */
 export function PlacingCard({ state, placings: { found, check } }) {
   const wrong = found.filter(({ verdict }) => verdict !== "in_place");
-  const leave = (/** @type {Placing} */ { id, middle, shift = [0, 0], turn_deg = 0 }) => {
+  const leave = (/** @type {Placing} */ { id, middle, shift, turn_deg }) => {
     const turn = turnedAbout(middle, turn_deg);
     const moved = (/** @type {Point} */ at) =>
       /** @type {Point} */ (turn(at).map((inches, axis) => inches + shift[axis]));

@@ -1,6 +1,7 @@
 /** A unit's details. */
-import { act, edit, useReply, withChange } from "../lib/api.js";
+import { act, edit, useReply } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { withChange } from "../lib/lists.js";
 import { label } from "../lib/names.js";
 import { say } from "../lib/words.js";
 import { onTable } from "../table/shapes.js";
@@ -8,15 +9,16 @@ import { Button, Dialog, NumberField, Select, TextField, Toggle } from "../ui/co
 import { Credit } from "../ui/credit.js";
 import { ProfileFields } from "./profile-fields.js";
 
-/** @import { About, State, Unit } from "../lib/types.js" */
+/** @import { About, Miniature, Rules, State, Unit } from "../lib/types.js" */
 
-/** @param {{state: State, about: About, rules: any, unit: Unit, onClose: () => void}} props */
+/** @param {{state: State, about: About, rules: Rules, unit: Unit, onClose: () => void}} props */
 export function UnitDialog({ state, about, rules, unit, onClose }) {
-  const credit = useReply("game/credit").value;
+  const credit = useReply("GET game/credit", {}).value;
   const members = state.models.filter((model) => model.unit === unit.id);
   const sample = members.find(onTable) ?? members[0];
-  const change = (/** @type {object} */ changes) => edit({ units: withChange(state.units, unit.id, changes) });
-  const changeAll = (/** @type {object} */ changes) => edit({ models: members.map(({ id }) => ({ id, ...changes })) });
+  const change = (/** @type {Partial<Unit>} */ changes) => edit({ units: withChange(state.units, unit.id, changes) });
+  const changeAll = (/** @type {Partial<Miniature>} */ changes) =>
+    edit({ models: members.map(({ id }) => ({ id, ...changes })) });
   const repoint = (/** @type {number | null} */ points) =>
     edit({
       units: withChange(state.units, unit.id, { points }),
@@ -25,7 +27,7 @@ export function UnitDialog({ state, about, rules, unit, onClose }) {
   const disband = () =>
     edit({
       units: withChange(state.units, unit.id, null).map((other) =>
-        other["leads"] === unit.id ? { ...other, leads: null } : other,
+        other.leads === unit.id ? { ...other, leads: null } : other,
       ),
       models: members.filter(onTable).map(({ id }) => ({ id, unit: null, name: null })),
       remove: members.filter((model) => !onTable(model)).map(({ id }) => id),
@@ -81,7 +83,7 @@ export function UnitDialog({ state, about, rules, unit, onClose }) {
     <${Toggle} on=${unit.scoring} onChange=${(scoring) => change({ scoring })}
       >${say("A scoring unit", "Unité opérationnelle")}<//
     >
-    ${rules.formations && html`<${Toggle} on=${unit["detached"]} onChange=${(detached) => change({ detached })}>${say("Split from a transport formation", "Détachée d'une formation de transport")}<//>`}
+    ${rules.formations && html`<${Toggle} on=${unit.detached} onChange=${(detached) => change({ detached })}>${say("Split from a transport formation", "Détachée d'une formation de transport")}<//>`}
     ${members.some(onTable) && html`<${Button} onClick=${() => act("status", { models: members.filter(onTable).map(({ id }) => id), status: "reserve" })}>${say("Put it in reserve", "La mettre en réserve")}<//>`}
     <${Button} kind="danger" icon="trash" onClick=${disband}>${say("Delete the unit", "Supprimer l'unité")}<//>
     <${Credit} credit=${credit} />

@@ -18,7 +18,7 @@ function useUsualMats(/** @type {Camera} */ camera, /** @type {boolean} */ wante
   useEffect(() => {
     let [current, timer] = [true, 0];
     const look = async () => {
-      const found = await call("GET", "calibration/usual-mats").catch(() => []);
+      const found = await call("GET calibration/usual-mats").catch(() => []);
       if (!current) return;
       setMats(found);
       if (camera.kind !== "photo") timer = setTimeout(look, LOOK_AGAIN_MS);
@@ -41,7 +41,7 @@ export function MatStep({ live: { camera, off_camera } }) {
   const mats = useUsualMats(camera, !known && camera.state === "live", camera.source_count);
 
   const accept = (/** @type {UsualMat} */ { table, ...points }) =>
-    send("PUT", "calibration", { table_in: [table.width_in, table.depth_in], ...points });
+    send("PUT calibration", { table_in: [table.width_in, table.depth_in], ...points });
   const draw = () =>
     mats?.[0] &&
     html`<g class="table-drawing camera">

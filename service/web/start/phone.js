@@ -8,8 +8,8 @@ import { CertificateWarning } from "../phone/warning.js";
 import { Card, Warning } from "../ui/controls.js";
 import { go, Page } from "./frame.js";
 
+/** @import { PhoneCode } from "../lib/openapi.js" */
 /** @import { Snapshot } from "../lib/types.js" */
-/** @import { PhoneCode, PhoneRoutes } from "../lib/openapi.js" */
 
 /** Go on to the mat as soon as any device gives a new picture. @param {Snapshot} live */
 function useNewPicture({ camera: { state, source_count } }) {
@@ -29,7 +29,7 @@ const Code = ({ code, title }) => html`<a class="qr" href=${code.url}><img src=$
 
 /** @param {{live: Snapshot}} props */
 export function PhoneCodes({ live }) {
-  const /** @type {PhoneRoutes | undefined} */ routes = useReply("phone").value;
+  const routes = useReply("GET phone", {}).value;
   useNewPicture(live);
   const [photos, video] = [say("Take photos", "Prendre des photos"), say("Live video", "Vidéo en direct")];
   const intro = say(
@@ -65,7 +65,7 @@ export function PhoneCodes({ live }) {
 /** @param {{live: Snapshot}} props */
 export function ThisPhone({ live }) {
   const { camera, game } = live;
-  const port = useReply("phone").value?.https_port;
+  const port = useReply("GET phone", {}).value?.https_port;
   useNewPicture(live);
   const taken = (camera.optics && game.stage === "playing") || (camera.kind !== "photo" && camera.state === "live");
   useEffect(() => void (taken && location.replace("#start/mat")), [taken]);
@@ -77,7 +77,7 @@ export function ThisPhone({ live }) {
 }
 
 export function LiveFromHere() {
-  const port = useReply("phone").value?.https_port;
+  const port = useReply("GET phone", {}).value?.https_port;
   return html`<${Page} title=${say("Live video", "Vidéo en direct")} back>
     <${CertificateWarning} host=${location.hostname} />
     ${port && html`<a class="button primary" href="https://${location.hostname}:${port}/phone/camera?start=1">${say("Continue", "Continuer")}</a>`}

@@ -33,9 +33,9 @@ const Choice = ({ title, children, ...rest }) =>
 function Choices({ live: { camera } }) {
   // A player's phone may not replace the host's camera, so the host lets go of it here.
   const phone = async () =>
-    (!camera.kind || camera.kind === "photo" || (await send("DELETE", "camera"))) && go("start/phone");
+    (!camera.kind || camera.kind === "photo" || (await send("DELETE camera"))) && go("start/phone");
   const none = async () => {
-    if (!(await send("DELETE", "camera"))) return;
+    if (!(await send("DELETE camera"))) return;
     go("table");
     announce(say("Tap + to put models on the map.", "Touchez + pour poser des figurines sur la carte."));
   };
@@ -59,9 +59,9 @@ function Choices({ live: { camera } }) {
 }
 
 function Webcams() {
-  const { value: cameras } = useReply("cameras", Math.floor(Date.now() / 2000));
+  const { value: cameras } = useReply("GET cameras", {}, Math.floor(Date.now() / 2000));
   const connect = async (/** @type {string} */ source) =>
-    (await send("PUT", "camera", { source })) && location.replace("#start/mat");
+    (await send("PUT camera", { source })) && location.replace("#start/mat");
   const only = cameras?.length === 1 && cameras[0].source;
   useEffect(() => void (only && connect(only)), [only]);
   const intro = cameras?.length

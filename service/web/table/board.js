@@ -8,7 +8,7 @@ import { baseOutline, contains, distance, MM_PER_INCH, nearest, onTable } from "
 import { Stage } from "./stage.js";
 import { cameraProjection, mapProjection } from "./view.js";
 
-/** @import { Miniature, Optics, Point, State } from "../lib/types.js" */
+/** @import { Miniature, Optics, Point, Rules, State } from "../lib/types.js" */
 /** @import { Projection, View } from "./view.js" */
 
 /**
@@ -24,7 +24,7 @@ import { cameraProjection, mapProjection } from "./view.js";
  *
  * @typedef {object} BoardProps
  * @property {State} state
- * @property {any} rules
+ * @property {Rules} rules
  * @property {Optics | null} optics
  * @property {string} [picture]
  * @property {Record<string, string | null>} [control]

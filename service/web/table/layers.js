@@ -4,7 +4,7 @@ import { label, sideClass, terrainKinds } from "../lib/names.js";
 import { baseOutline, distance, ellipse, middle, MM_PER_INCH, onTable, rectangle } from "./shapes.js";
 import { linePath, ringPath } from "./view.js";
 
-/** @import { Miniature, Objective, Shape, State, Terrain } from "../lib/types.js" */
+/** @import { Miniature, Objective, Rules, Shape, State, Terrain } from "../lib/types.js" */
 /** @import { View } from "./view.js" */
 
 const SMALLEST_MARKER_IN = 0.55;
@@ -99,9 +99,9 @@ export function ObjectiveMarker({ view, state, objective, holder, reachIn, kind 
   </g>`;
 }
 
-/** @param {{view: View, state: State, control?: Record<string, string | null>, rules?: any}} props */
+/** @param {{view: View, state: State, control?: Record<string, string | null>, rules: Rules}} props */
 export function Objectives({ view, state, control = {}, rules }) {
-  const held = rules?.mission.control;
+  const held = rules.mission.control;
   const carried = new Set(state.models.map((model) => model.carrying));
   return state.objectives
     .filter((objective) => !carried.has(objective.id))
@@ -111,7 +111,7 @@ export function Objectives({ view, state, control = {}, rules }) {
           key=${objective.id}
           ...${{ view, state, objective }}
           holder=${control[objective.id]}
-          reachIn=${held && !held.regions ? (objective.edge && held.edge ? held.edge : held).within : 0}
+          reachIn=${held.regions ? 0 : (objective.edge && held.edge ? held.edge : held).within}
         />`,
     );
 }

@@ -1,8 +1,7 @@
 /** The camera's picture on a canvas. A frame is asked for only when the last is drawn, so a slow phone lags nobody. */
 import { useEffect, useRef } from "preact/hooks";
+import { pause } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-
-const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * @param {HTMLCanvasElement} canvas @param {Response} response

@@ -1,5 +1,6 @@
 /** A surface to pan, pinch, tap and drag on, with an optional picture under its SVG. */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useSize } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
 import { Icon } from "../ui/icons.js";
@@ -27,8 +28,7 @@ const WHOLE = { zoom: 1, x: 0, y: 0 };
 
 /** @param {StageProps} props */
 export function Stage({ bounds, draw, picture, onTap, onGrab, loupe, children }) {
-  const surface = useRef(/** @type {HTMLDivElement | null} */ (null));
-  const [size, setSize] = useState([0, 0]);
+  const { ref: surface, size } = useSize();
   const [lens, setLens] = useState(WHOLE);
   const [aim, setAim] = useState(/** @type {Point | null} */ (null));
   const touch = useRef({
@@ -37,14 +37,6 @@ export function Stage({ bounds, draw, picture, onTap, onGrab, loupe, children })
     mode: /** @type {"tap" | "pan" | "pinch" | Drag} */ ("tap"),
   }).current;
 
-  useLayoutEffect(() => {
-    const element = /** @type {HTMLDivElement} */ (surface.current);
-    const measure = () => setSize([element.clientWidth, element.clientHeight]);
-    const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    measure();
-    return () => observer.disconnect();
-  }, []);
   useLayoutEffect(() => setLens(WHOLE), [bounds.map(Math.round).join()]);
 
   const wholePx = Math.max(bounds[2] / (size[0] || 1), bounds[3] / (size[1] || 1));
@@ -55,7 +47,7 @@ export function Stage({ bounds, draw, picture, onTap, onGrab, loupe, children })
   const fromScreen = ([x, y]) => [left + x * px, top + y * px];
   /** @param {MouseEvent} event @returns {Point} */
   const where = (event) => {
-    const box = /** @type {HTMLDivElement} */ (surface.current).getBoundingClientRect();
+    const box = /** @type {HTMLElement} */ (surface.current).getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
   };
 

@@ -51,7 +51,7 @@ export function Trouble({ live, connected, player }) {
   const { camera, notice_text, game, game_id, off_camera } = live;
   const [sizeDoubt] = useSizeDoubt(live);
   const mend = (/** @type {string} */ words) => player && html`<a href="#setup/calibration">${words}</a>`;
-  const follow = () => send("POST", `games/${encodeURIComponent(game_id)}/follow`);
+  const follow = () => send("POST games/{game_id}/follow", null, { game_id });
   const unfollowed = html`${say("The camera is not following this saved game. Its models are where they were left.", "La caméra ne suit pas cette partie enregistrée. Ses figurines sont là où on les a laissées.")}${" "}
   ${player && html`<${Button} kind="chip" onClick=${follow}>${say("This is its table: follow it", "C'est sa table : la suivre")}<//>`}`;
   const lost = html`${say("The camera moved and could not find the table again. Verdicts are paused.", "La caméra a bougé et n'a pas retrouvé la table. Les verdicts sont suspendus.")}${" "}
@@ -61,7 +61,7 @@ export function Trouble({ live, connected, player }) {
   const misfit = html`${say("The bases do not suit the table's size.", "Les socles ne vont pas avec la taille de la table.")}${" "}
   ${mend(say("Check it", "La vérifier"))}`;
   const paused = html`${say("The video is paused.", "La vidéo est en pause.")}${" "}
-  ${player && html`<${Button} kind="chip" onClick=${() => send("PUT", "camera/playback", { paused: false })}>${say("Play on", "Reprendre")}<//>`}`;
+  ${player && html`<${Button} kind="chip" onClick=${() => send("PUT camera/playback", { paused: false })}>${say("Play on", "Reprendre")}<//>`}`;
   const trouble =
     (!connected &&
       say(

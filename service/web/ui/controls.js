@@ -2,6 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { announce } from "../lib/api.js";
 import { absorbSecondTapIn } from "../lib/gesture.js";
+import { useTimeout, useWindowEvent } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { sideClass, sideName } from "../lib/names.js";
 import { fromInches, number, say, toInches, unitName } from "../lib/words.js";
@@ -52,7 +53,7 @@ export function FileButton({ onFile, accept, kind = "", children }) {
   </label>`;
 }
 
-/** @param {{options: [any, unknown][], value: unknown, onChange: Function, title?: string}} props */
+/** @param {{options: [unknown, unknown][], value: unknown, onChange: Function, title?: string}} props */
 export const Segments = ({ options, value, onChange, title }) =>
   html`<div class="segments" role="group" aria-label=${title}>
     ${options.map(
@@ -125,7 +126,7 @@ export const LengthField = ({ value, onChange, ...rest }) =>
     ...${rest}
   />`;
 
-/** @param {{title: string, bare?: boolean, options: [any, string][], value: unknown, onChange: Function}} props */
+/** @param {{title: string, bare?: boolean, options: [unknown, string][], value: unknown, onChange: Function}} props */
 export const Select = ({ title, bare, options, value, onChange }) =>
   html`<${Labelled} title=${title} bare=${bare}>
     <select aria-label=${title} onChange=${(event) => onChange(options[event.currentTarget.selectedIndex][0])}>
@@ -185,15 +186,8 @@ export function Dialog({ title, onClose, children }) {
 
 export function Toast() {
   const [toast, setToast] = useState(/** @type {{text: string, tone: string} | null} */ (null));
-  useEffect(() => {
-    const show = (event) => setToast(event.detail);
-    addEventListener("toast", show);
-    return () => removeEventListener("toast", show);
-  }, []);
-  useEffect(() => {
-    const timer = toast ? setTimeout(() => setToast(null), toast.tone === "fault" ? 9000 : 3000) : 0;
-    return () => clearTimeout(timer);
-  }, [toast]);
+  useWindowEvent("toast", (event) => setToast(/** @type {CustomEvent} */ (event).detail));
+  useTimeout(toast !== null && (toast.tone === "fault" ? 9000 : 3000), () => setToast(null), toast);
   return (
     toast && html`<div class="toast ${toast.tone}" role="alert" onClick=${() => setToast(null)}>${toast.text}</div>`
   );

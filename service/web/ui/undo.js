@@ -11,7 +11,7 @@ import { Button } from "./controls.js";
  */
 export function UndoButton({ game: { undoable }, setup, kind, bare }) {
   const undo = async () => {
-    const done = await (setup ? send("POST", "setup/undo", { id: setup.id }) : act("undo", { event: undoable }));
+    const done = await (setup ? send("POST setup/undo", { id: setup.id }) : act("undo", { event: undoable }));
     if (done) announce(done.news.map(said).join(" "));
   };
   const name = say("Undo", "Annuler");

@@ -1,9 +1,10 @@
 /** The spectator's page. It only listens. */
 import { render } from "preact";
 import { useState } from "preact/hooks";
+import { useWindowEvent } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { preferences, say } from "../lib/words.js";
-import { Groups, SheetImage, useScreen, useWindow } from "../overlay/screen.js";
+import { Groups, SheetImage, useScreen } from "../overlay/screen.js";
 import { Stage } from "../table/stage.js";
 import { Segments } from "../ui/controls.js";
 
@@ -12,7 +13,8 @@ const NARROW = "(max-width: 820px) and (orientation: portrait)";
 function Spectator() {
   // It opens on the map, which costs a phone next to no data.
   const [camera, setCamera] = useState(false);
-  const narrow = useWindow(() => matchMedia(NARROW).matches);
+  useWindowEvent("resize");
+  const narrow = matchMedia(NARROW).matches;
   const air = useScreen({ page: "watch", lang: preferences.lang, unit: preferences.unit, narrow, camera });
   if (!air)
     return html`<div class="splash"><img src="/web/icon.svg" alt="" />${say("Connecting…", "Connexion…")}</div>`;
