@@ -158,6 +158,7 @@ def test_draw_terrain_and_reuse_the_layout(server, open_page):
     caught_up(page, server)
     press(page, "Floor")
     drag(page, (10.5, 10.5), (14, 15))
+    expect(page.get_by_role("heading", name="then trace it")).to_have_count(0)  # its card has the same field
     expect(page.get_by_label("Floor at a height of")).to_have_value("3")
     press(page, "Door or window")
     tap(page, (17, 16))
