@@ -17,6 +17,7 @@ from calibration.geometry import UNIT_SQUARE
 from calibration.lines import DivisionLens, Lines, find_lines
 from calibration.messages import Inches
 from calibration.plausibility import checked_setting
+from calibration.prints import without_blocks
 from calibration.quads import Quad, extends, find_quads, frames_something
 from calibration.solver import Setting, Solution, solve
 from calibration.tables import TABLE_PRESETS, TablePreset
@@ -62,13 +63,13 @@ def find_outline(
 ) -> MatOutline:
     setting = checked_setting((picture.shape[1], picture.shape[0]), table_in, camera_height_in, focal_px)
     lines = find_lines(picture)
-    return _outline(_smoothed(picture), lines, find_quads(lines), setting)
+    return _outline(_smoothed(picture), lines, without_blocks(picture, lines, find_quads(lines)), setting)
 
 
 def find_usual_mat(picture: Picture, focal_px: float | None = None) -> dict[TablePreset, MatOutline]:
     """The innermost outline that has the shape of a usual table, with each size that it could be. Empty if unsure."""
     lines, found = find_lines(picture), {}
-    smoothed, quads = _smoothed(picture), find_quads(lines)
+    smoothed, quads = _smoothed(picture), without_blocks(picture, lines, find_quads(lines))
     for preset in TABLE_PRESETS:
         setting = checked_setting(
             (picture.shape[1], picture.shape[0]), (preset.width_in, preset.depth_in), None, focal_px

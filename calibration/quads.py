@@ -44,12 +44,16 @@ def find_quads(lines: Lines) -> list[Quad]:
     runs_on = lines.support(sides, just_past, further, weighted=True) > 0.6 * weight
     stops_short = lines.support(sides, *(ends - outwards * px for px in _CORNER_PX)) < 0.5
     other_stops_short = np.stack([np.roll(stops_short[1], 1, axis=1), np.roll(stops_short[0], -1, axis=1)])
-    # One side may run on, where the mat lies along the table's edge, if the sides that meet it come right up to it.
-    is_whole = (runs_on.any(axis=0).sum(axis=1) <= 1) & ~(runs_on & other_stops_short).any(axis=(0, 2))
+    # Two may run on, where the mat lies along the table's edges, if the sides that meet them come right up to them.
+    running_on = runs_on.any(axis=0).sum(axis=1)
+    is_whole = (running_on <= 2) & ~(runs_on & other_stops_short).any(axis=(0, 2))
     keep = is_whole & (support.min(axis=1) >= _CLEAR_SIDE) & (support.mean(axis=1) >= _CLEAR_OUTLINE)
     clockwise = np.where(areas[:, None, None] > 0, corners, corners[:, ::-1])
     best = [i for i in np.argsort(-support.mean(axis=1)) if keep[i]][:_MOST_QUADS]
-    return _unmixed(lines, [Quad(clockwise[i], abs(areas[i]), sides[i].tolist()) for i in best])
+    in_a_corner = {Quad(clockwise[i], abs(areas[i]), sides[i].tolist()): running_on[i] == 2 for i in best}
+    # One in a corner is the less sure, so it rules out no other.
+    surer = _unmixed(lines, [quad for quad in in_a_corner if not in_a_corner[quad]])
+    return surer + [quad for quad in _unmixed(lines, list(in_a_corner)) if in_a_corner[quad]]
 
 
 def frames_something(lines: Lines, quad: Quad) -> bool:

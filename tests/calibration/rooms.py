@@ -27,7 +27,17 @@ def boards(rng, size_px, colour, plank_in):
     return cv2.merge([cv2.convertScaleAbs(level, alpha=channel) for channel in colour])
 
 
-def room_plan(rng, table_in, borders_in=None, things=6, photos=(), busy=False):
+def print_streets(rng, mat, share, tar):
+    """Two streets with kerbs, which cut off a block of the mat's own shape: this share of each side."""
+    width_px = round(rng.uniform(4, 6) * PX_PER_INCH)
+    for inset_px, colour in ((0, rng.uniform(120, 230)), (4, tar)):
+        down, across = (
+            slice(round(share * n) + inset_px, round(share * n) + width_px - inset_px) for n in mat.shape[:2]
+        )
+        mat[down] = mat[:, across] = colour
+
+
+def room_plan(rng, table_in, borders_in=None, things=6, busy=False, streets_at=None):
     """`borders_in` is how much of the table shows to the left of the mat, above, to the right and below."""
     if borders_in is None:
         borders_in = [[rng.uniform(1, 6)] * 4, rng.uniform(0.8, 9, 4), [0] * 4, [30] * 4, [5, 4, 7, 0]][rng.integers(5)]
@@ -37,7 +47,10 @@ def room_plan(rng, table_in, borders_in=None, things=6, photos=(), busy=False):
     plan[y0:y1, x0:x1] = boards(rng, size_px, WOODS[rng.integers(len(WOODS))], rng.choice([6, 200]))[y0:y1, x0:x1]
     (x0, y0), (x1, y1) = px([(0, 0), table_in]).tolist()
     plan[y0 : y1 + 1, x0 : x1 + 1] = plan[y0 : y1 + 1, x0 : x1 + 1] * rng.uniform(0.6, 1)  # its shadow
-    plan[y0:y1, x0:x1] = printed_mat(rng, (x1 - x0, y1 - y0), PX_PER_INCH, photos, busy)
+    plan[y0:y1, x0:x1] = printed_mat(rng, (x1 - x0, y1 - y0), PX_PER_INCH, busy=busy)
+    if streets_at:
+        # Tar of the table's colour hides the mat's edge where a street meets it.
+        print_streets(rng, plan[y0:y1, x0:x1], streets_at, tar=plan[y0 - 8, x0:x1].mean(axis=0))
     for number in range(4 * things):  # a quarter are on the edges: books, trays and tall terrain
         at = rng.random(2)
         if number < things:

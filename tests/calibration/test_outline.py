@@ -37,6 +37,18 @@ def test_the_mat_is_found(scene):
     assert not found.sideways
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{"borders_in": (3, 3, 3, 3), "streets_at": 0.55}, {"borders_in": (0, 0, 6, 3)}],
+    ids=["its streets cut off a block of its own shape", "it lies in a corner of its table"],
+)
+def test_the_mat_is_told_from_an_outline_that_shares_a_corner_with_it(options):
+    rng = np.random.default_rng(1)
+    camera = random_camera(rng, "plain", 20, (44, 30), (960, 640))
+    found = find_outline(shot(rng, camera, room_plan(rng, (44, 30), things=3, **options)), (44, 30))
+    assert found.corners_px == pytest.approx(camera.corners_px, abs=1.5)
+
+
 def test_a_table_of_the_size_given_is_not_taken_for_the_smaller_mat_on_it():
     rng, camera, plan = room((40, 20), borders_in=(2, 5, 2, 5), things=0)
     with pytest.raises(CalibrationError, match="corners yourself"):
