@@ -26,19 +26,14 @@ _SIDE_STYLES = 4
 
 
 def battle_report(
-    events: Iterable[Event],
-    *,
-    language: Language = "en",
-    length_unit: LengthUnit = "in",
-    title: str | None = None,
-    played_on: date | None = None,
+    events: Iterable[Event], *, language: Language = "en", length_unit: LengthUnit = "in", played_on: date | None = None
 ) -> str:
     """A game so far, as one HTML page."""
     game = replay(events)
     locale = Locale(language, length_unit)
     chapters = chapters_of(game.events, game.rules)
     measures = measures_of(game, chapters)
-    title = title or locale.text(game.rules.mission.title)
+    title = locale.text(game.rules.mission.title)
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
@@ -65,10 +60,8 @@ def _footer(game: Game, locale: Locale) -> Markup:
 
 
 def _masthead(game: Game, title: str, played_on: date | None, score: Measure, locale: Locale) -> Markup:
-    mission = locale.text(game.rules.mission.title)
     facts = [
         locale.text(game.rules.title),
-        mission if mission != title else None,
         locale.table_size(game.table.table),
         locale.day(played_on) if played_on else None,
     ]

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rules_core import list_rules, load_rules, parse_state
+from rules_core import Text, list_rules, load_rules, parse_state
 from rules_core.game import apply, play, start_game
 from service.report import battle_report
 
@@ -153,8 +153,9 @@ def test_french_and_centimetres():
 
 
 def test_names_stay_text_and_nothing_is_loaded():
-    game = played(*WHOLE_GAME, name=HOSTILE)
-    report = page(game, title=HOSTILE)
+    rules = RULES.but(mission=RULES.mission.but(title=Text(en=HOSTILE, fr=HOSTILE)))
+    game = played(*WHOLE_GAME, name=HOSTILE, rules=rules)
+    report = page(game)
     assert report.findtext(".//h1") == report.findtext(".//g[@data-key='base/a1']/title") == HOSTILE
     assert HOSTILE in charts(report)[0]
     assert not {"img", "script", "link", "a"} & {element.tag for element in report.iter()}
