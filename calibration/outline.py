@@ -63,7 +63,7 @@ def find_outline(
 ) -> MatOutline:
     setting = checked_setting((picture.shape[1], picture.shape[0]), table_in, camera_height_in, focal_px)
     lines = find_lines(picture)
-    return _outline(_smoothed(picture), lines, without_blocks(picture, lines, find_quads(lines)), setting)
+    return _mat(_smoothed(picture), lines, without_blocks(picture, lines, find_quads(lines)), setting).outline
 
 
 def find_usual_mat(picture: Picture, focal_px: float | None = None) -> dict[TablePreset, MatOutline]:
@@ -75,11 +75,20 @@ def find_usual_mat(picture: Picture, focal_px: float | None = None) -> dict[Tabl
             (picture.shape[1], picture.shape[0]), (preset.width_in, preset.depth_in), None, focal_px
         )
         with suppress(CalibrationError):
-            found[preset] = _outline(smoothed, lines, quads, setting)
-    areas = {preset: cv2.contourArea(outline.corners_px.astype(np.float32)) for preset, outline in found.items()}
-    inner = {_shape(preset): found[preset] for preset in found if areas[preset] < _SAME_AREA * min(areas.values())}
+            found[preset] = _mat(smoothed, lines, quads, setting)
+    # One that crosses the clearest is made of the table's edges and the mat's together.
+    clearest = min((match.quad for match in found.values()), key=quads.index, default=None)
+    areas = {preset: match.quad.area for preset, match in found.items() if clearest and _nested(match.quad, clearest)}
+    inner = {
+        _shape(preset): found[preset].outline for preset in areas if areas[preset] < _SAME_AREA * min(areas.values())
+    }
     # A picture has no scale, so one size must never be offered without the others of its shape.
     return {preset: inner[_shape(preset)] for preset in TABLE_PRESETS if _shape(preset) in inner}
+
+
+def _nested(one: Quad, other: Quad) -> bool:
+    shared, _ = cv2.intersectConvexConvex(one.corners.astype(np.float32), other.corners.astype(np.float32))
+    return bool(_SAME_AREA * shared > min(one.area, other.area))
 
 
 def _shape(preset: TablePreset) -> float:
@@ -92,7 +101,7 @@ def _smoothed(picture: Picture) -> Picture:
     return np.asarray(cv2.blur(picture, (int(shrink) | 1,) * 2), np.uint8) if shrink > 1 else picture
 
 
-def _outline(picture: Picture, lines: Lines, quads: list[Quad], setting: Setting) -> MatOutline:
+def _mat(picture: Picture, lines: Lines, quads: list[Quad], setting: Setting) -> _Match:
     likely = [(quad, ways) for quad in quads if (ways := _ways_round(quad, lines.lens, setting))]
     matches = [
         match for quad, ways in likely[:_MOST_TRIED] if (match := _match(quad, ways, picture, lines.lens, setting))
@@ -111,7 +120,7 @@ def _outline(picture: Picture, lines: Lines, quads: list[Quad], setting: Setting
             "more than one outline in the picture could be the mat's: give its corners yourself",
             "plusieurs contours de l'image pourraient être celui du tapis : donnez ses coins vous-même",
         )
-    return inner.outline
+    return inner
 
 
 def _from_top_left(quad: Quad, lens: DivisionLens) -> Floats:

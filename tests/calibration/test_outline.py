@@ -4,7 +4,7 @@ import pytest
 
 from calibration import CalibrationError
 from calibration.outline import find_outline, find_usual_mat
-from tests.calibration.rooms import phone_photo, px, room_plan, shot
+from tests.calibration.rooms import phone_photo, px, random_room, room_plan, shot
 from tests.calibration.scenes import mat_plan, random_camera
 from vision.pictures import decode_picture, exif_focal_px
 
@@ -89,3 +89,10 @@ def test_a_mat_of_48_by_36_is_told_from_the_usual_sizes_of_nearly_its_shape():
     _, photo = phone_photo((48, 36))
     found = find_usual_mat(decode_picture(photo), exif_focal_px(photo))
     assert [(preset.width_in, preset.depth_in) for preset in found] == [(48, 36)]
+
+
+def test_a_part_of_the_room_beside_the_mat_is_not_offered_for_having_a_usual_shape():
+    camera, picture = random_room(38)
+    found = find_usual_mat(picture)
+    assert found
+    assert all(outline.corners_px == pytest.approx(camera.corners_px, abs=3) for outline in found.values())
