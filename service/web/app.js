@@ -1,5 +1,4 @@
 /** The app's frame: the top bar, the three screens and the menu. */
-import { render } from "preact";
 import { useErrorBoundary, useState } from "preact/hooks";
 import { Judging } from "./hall/judging.js";
 import { HallBar, useSeat } from "./hall/seat.js";
@@ -17,12 +16,12 @@ import { firstScreen, Start } from "./start/screen.js";
 import { CameraBadge, Trouble } from "./ui/camera-state.js";
 import { Button, IconButton, Toast } from "./ui/controls.js";
 import { Icon } from "./ui/icons.js";
+import { Connecting, mount } from "./ui/page.js";
 
 function App() {
   const { message: live, connected } = useFeed("game");
   const about = useLast(useReply("GET about", {}, connected).value);
   const seat = useSeat(connected);
-
   const [menu, setMenu] = useState(false);
   const [crash] = useErrorBoundary((error) => console.error(error));
   useWindowEvent("hashchange");
@@ -36,8 +35,7 @@ function App() {
       <${Button} kind="primary" onClick=${() => location.reload()}>${say("Reload", "Recharger")}<//>
     </div>`;
   }
-  if (!live || !about)
-    return html`<div class="splash"><img src="/web/icon.svg" alt="" />${say("Connecting…", "Connexion…")}</div>`;
+  if (!live || !about) return html`<${Connecting} />`;
 
   shown.game = live.game_id;
   const screens = [
@@ -78,4 +76,4 @@ function App() {
   `;
 }
 
-render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));
+mount(App);

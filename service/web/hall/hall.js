@@ -1,14 +1,15 @@
 /** The organiser's page: the round timer, the calls for a judge, the tables and the results. */
-import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { call, send, useReply } from "../lib/api.js";
 import { useFeed } from "../lib/feed.js";
 import { useWindowEvent } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-import { clockTime, prefer, preferences, said, say } from "../lib/words.js";
+import { clockTime, said, say } from "../lib/words.js";
 import { Phones, ThisDevice } from "../screens/devices.js";
-import { Button, Card, Dialog, IconButton, NumberField, Segments, Toast } from "../ui/controls.js";
+import { Button, Card, Dialog, IconButton, Toast } from "../ui/controls.js";
+import { fieldsOf, NumberField } from "../ui/fields.js";
 import { Icon } from "../ui/icons.js";
+import { LanguagePicker, mount } from "../ui/page.js";
 import { Results, Tables } from "./tables.js";
 import { TimeLeft, useElapsed } from "./time.js";
 
@@ -35,10 +36,7 @@ function HallPage() {
         "The broker is not answering. The tables play on, and will catch up.",
         "Le serveur MQTT ne répond pas. Les tables continuent, et se remettront à jour.",
       );
-  const languages = [
-    ["en", "English"],
-    ["fr", "Français"],
-  ];
+
   return html`
     <header class="top">
       <span class="brand"><img src="/web/icon.svg" alt="" />${say("Tapeless hall", "Salle Tapeless")}</span>
@@ -54,7 +52,7 @@ function HallPage() {
     ${
       menu &&
       html`<${Dialog} title=${say("Menu", "Menu")} onClose=${() => setMenu(false)}>
-        <${Segments} options=${languages} value=${preferences.lang} onChange=${(lang) => prefer({ lang })} />
+        <${LanguagePicker} />
         <${role === "operator" ? Phones : ThisDevice} />
       <//>`
     }
@@ -70,9 +68,7 @@ function RoundCard({ hall: { timer, receivedMs }, judge }) {
     setNext({ round: (timer?.round ?? 0) + 1, minutes: timer ? timer.length_s / 60 : USUAL_MINUTES });
   const start = async () =>
     next && (await send("PUT timer", { round: next.round, length_s: next.minutes * 60 })) && setNext(null);
-  const field = (/** @type {"round" | "minutes"} */ name, /** @type {string} */ title) =>
-    next &&
-    html`<${NumberField} title=${title} value=${next[name]} onChange=${(n) => setNext({ ...next, [name]: n })} />`;
+  const field = fieldsOf(next, (changes) => setNext({ ...next, ...changes }));
   return html`<section class="card round">
     <h1>
       ${timer ? say("Round {n}", "Ronde {n}", { n: timer.round }) : say("No round has started", "Aucune ronde en cours")}
@@ -98,7 +94,8 @@ function RoundCard({ hall: { timer, receivedMs }, judge }) {
       next &&
       html`<${Dialog} title=${say("New round", "Nouvelle ronde")} onClose=${() => setNext(null)}>
         <div class="form">
-          ${field("round", say("Its number", "Son numéro"))}${field("minutes", say("Minutes", "Minutes"))}
+          ${field(NumberField, "round", say("Its number", "Son numéro"))}
+          ${field(NumberField, "minutes", say("Minutes", "Minutes"))}
         </div>
         <${Button} kind="primary" onClick=${start}>${say("Start the timer", "Lancer le chrono")}<//>
       <//>`
@@ -138,4 +135,4 @@ function Calls({ hall, judge }) {
   <//>`;
 }
 
-render(html`<${HallPage} />`, /** @type {HTMLElement} */ (document.getElementById("hall")));
+mount(HallPage);

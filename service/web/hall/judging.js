@@ -3,11 +3,13 @@ import { useState } from "preact/hooks";
 import { measure, send, useReply } from "../lib/api.js";
 import { useAsync } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
+import { byId } from "../lib/lists.js";
 import { said, say } from "../lib/words.js";
 import { AnswerCard } from "../play/answers.js";
 import { AnswerDrawing, litBy, useMeasuring } from "../play/measuring.js";
 import { Board } from "../table/board.js";
-import { Button, Card, Cards, Segments, TextField, Warning } from "../ui/controls.js";
+import { Button, Card, Cards, Segments, warning } from "../ui/controls.js";
+import { TextField } from "../ui/fields.js";
 import { mayJudge } from "./seat.js";
 
 /** @import { JudgeCall } from "../lib/openapi.js" */
@@ -17,7 +19,7 @@ const NAME_KEY = "tapeless.judge";
 
 /** @param {{seat: Seat | null, about: About, step: string}} props `step` is the call's id */
 export function Judging({ seat, about, step }) {
-  const dispute = seat?.calls.find(({ id }) => id === step);
+  const dispute = byId(seat?.calls ?? [], step);
   const { value: moment } = useReply("GET history/{event}", dispute ? { event: dispute.event } : null);
   if (dispute && moment) return html`<${Dispute} key=${step} ...${{ dispute, moment, about }} />`;
   const gone = say("This call has been settled or withdrawn.", "Cet appel a été tranché ou annulé.");
@@ -25,7 +27,8 @@ export function Judging({ seat, about, step }) {
 }
 
 /** @param {{dispute: JudgeCall, moment: Moment, about: About}} props */
-function Dispute({ dispute, moment: { state, game, optics, control }, about }) {
+function Dispute({ dispute, moment, about }) {
+  const { state, game, control } = moment;
   const { event, questions, note, measurement, doubts } = dispute;
   const disputed = useAsync(dispute.id, () => measure(questions, event)).value ?? [];
   const measuring = useMeasuring(state, game, { version: event, event });
@@ -34,10 +37,7 @@ function Dispute({ dispute, moment: { state, game, optics, control }, about }) {
   const picked = state.models.filter(({ id }) => named.includes(id)).map(({ id }) => [id, "picked"]);
   return html`<main class="screen">
     <${Board}
-      state=${state}
-      rules=${game.rules}
-      optics=${optics}
-      picture=${`/api/history/${event}/picture.jpg`}
+      moment=${moment}
       control=${control?.control}
       kinds=${own ? measuring.kinds : { ...litBy(disputed), ...Object.fromEntries(picked) }}
       onTap=${measuring.tap}
@@ -55,9 +55,12 @@ function Dispute({ dispute, moment: { state, game, optics, control }, about }) {
             !dispute.ruling.length &&
             (mayJudge(about)
               ? html`<${RulingForm} dispute=${dispute} />`
-              : html`<${Warning}
-                  >${say("To rule, scan the judges’ QR code in the menu of this table’s computer.", "Pour trancher, scannez le code QR des arbitres dans le menu de l’ordinateur de cette table.")}<//
-                >`)
+              : warning(
+                  say(
+                    "To rule, scan the judges’ QR code in the menu of this table’s computer.",
+                    "Pour trancher, scannez le code QR des arbitres dans le menu de l’ordinateur de cette table.",
+                  ),
+                ))
           }
         <//>
       <//>

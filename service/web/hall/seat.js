@@ -5,7 +5,8 @@ import { useFeed } from "../lib/feed.js";
 import { useAsync, useLast } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { said, say } from "../lib/words.js";
-import { Button, Dialog, TextField } from "../ui/controls.js";
+import { Button, Dialog, hint } from "../ui/controls.js";
+import { TextField } from "../ui/fields.js";
 import { TimeLeft } from "./time.js";
 
 /** @import { About, Seat } from "../lib/types.js" */
@@ -32,7 +33,7 @@ export function HallBar({ seat, about, opened }) {
     ? say("A judge has been called.", "Un arbitre a été appelé.")
     : say("The hall can’t be reached: fetch a judge.", "La salle est injoignable : allez chercher un arbitre.");
   return html`<div class="hall-bar">
-      <b>${seat.name}</b>
+      <b class="clipped">${seat.name}</b>
       ${seat.timer && html`<${TimeLeft} timer=${seat.timer} receivedMs=${seat.receivedMs} />`}
       ${!seat.connected && html`<small>${say("Hall offline", "Salle hors ligne")}</small>`}
       ${player && !opened && html`<${Button} kind="chip" onClick=${() => setDispute(shown.measuring)}>${say("Call a judge", "Appeler l’arbitre")}<//>`}
@@ -66,19 +67,14 @@ function CallDialog({ dispute, onClose }) {
   const reason = answer ? said(answer.reason) : error;
   const submit = async () => (await send("POST hall/calls", { ...dispute, note })) && onClose();
   return html`<${Dialog} title=${say("Call a judge", "Appeler l’arbitre")} onClose=${onClose}>
-    <p class="hint">
-      ${
-        dispute.questions.length
-          ? say(
-              "The judge will see this moment, and this measurement:",
-              "L’arbitre verra cet instant, et cette mesure :",
-            )
-          : say(
-              "The judge will see the table as it is now. To send a measurement too, make it before you call.",
-              "L’arbitre verra la table telle qu’elle est. Pour joindre une mesure, faites-la avant d’appeler.",
-            )
-      }
-    </p>
+    ${hint(
+      dispute.questions.length
+        ? say("The judge will see this moment, and this measurement:", "L’arbitre verra cet instant, et cette mesure :")
+        : say(
+            "The judge will see the table as it is now. To send a measurement too, make it before you call.",
+            "L’arbitre verra la table telle qu’elle est. Pour joindre une mesure, faites-la avant d’appeler.",
+          ),
+    )}
     ${reason && html`<p>${reason}</p>`}
     <${TextField}
       title=${say("What is it about? (optional)", "De quoi s’agit-il ? (facultatif)")}

@@ -57,7 +57,7 @@ function tableCard(table, elapsed, judge) {
       ${table.sides.map(
         (side) =>
           html`<li class=${table.winner === side.id ? "winner" : ""}>
-            <span>${side.name}</span><small>${clockTime(used(side.id))}</small
+            <span class="clipped">${side.name}</span><small>${clockTime(used(side.id))}</small
             ><b>${number(table.scores[side.id] ?? 0)}</b>
           </li>`,
       )}

@@ -1,4 +1,5 @@
 /** What the players call things. */
+import { byId } from "./lists.js";
 import { number, say } from "./words.js";
 
 /** @import { State, Terrain } from "./types.js" */
@@ -11,7 +12,7 @@ export function sideClass(state, id) {
 
 /** @param {State} state @param {string | null | undefined} id */
 export function sideName(state, id) {
-  return state.sides.find((side) => side.id === id)?.name || id || say("No side", "Sans camp");
+  return byId(state.sides, id)?.name || id || say("No side", "Sans camp");
 }
 
 /** The map shows the objective o1 as 1. @param {{id: string, name?: string | null}} thing */

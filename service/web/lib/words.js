@@ -64,6 +64,9 @@ export const tableSize = (width, depth) => `${number(fromInches(width), 1)} × $
 /** A message from the server, in this device's language and unit. @param {Text} text */
 export const said = (text) => ((preferences.unit === "cm" && text.cm) || text)[preferences.lang];
 
+export const dateAndTime = (/** @type {number} */ epochS) =>
+  new Date(epochS * 1000).toLocaleString(preferences.lang, { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {number} seconds */
 export function clockTime(seconds) {
   const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);

@@ -1,9 +1,9 @@
 /** The page of a phone that hangs over the table. */
-import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
-import { Button, Warning } from "../ui/controls.js";
+import { Button, hint, warning } from "../ui/controls.js";
+import { mount } from "../ui/page.js";
 import { film, keepAwake } from "./filming.js";
 
 function PhoneCamera() {
@@ -34,13 +34,11 @@ function PhoneCamera() {
           ? html`<${Button} kind="primary" icon="camera" onClick=${() => start(true)}
               >${say("Use this phone as the camera", "Utiliser ce téléphone comme caméra")}<//
             >`
-          : html`<p class="hint">
-                ${say("Fix the phone over the table, with all four corners in view, and plug it in. Leave this page open, and carry on at the computer or on another phone.", "Fixez le téléphone au-dessus de la table, les quatre coins dans le champ, et branchez-le. Laissez cette page ouverte, et continuez sur l'ordinateur ou un autre téléphone.")}
-              </p>
-              ${!awake && html`<${Warning}>${say("This browser will not keep the screen awake. Turn off the phone's auto-lock and battery saver.", "Ce navigateur ne garde pas l'écran allumé. Désactivez le verrouillage automatique et l'économie d'énergie.")}<//>`}`
+          : html`${hint(say("Fix the phone over the table, with all four corners in view, and plug it in. Leave this page open, and carry on at the computer or on another phone.", "Fixez le téléphone au-dessus de la table, les quatre coins dans le champ, et branchez-le. Laissez cette page ouverte, et continuez sur l'ordinateur ou un autre téléphone."))}
+            ${!awake && warning(say("This browser will not keep the screen awake. Turn off the phone's auto-lock and battery saver.", "Ce navigateur ne garde pas l'écran allumé. Désactivez le verrouillage automatique et l'économie d'énergie."))}`
       }
     </div>
   </main>`;
 }
 
-render(html`<${PhoneCamera} />`, /** @type {HTMLElement} */ (document.getElementById("app")));
+mount(PhoneCamera);

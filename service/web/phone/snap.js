@@ -4,7 +4,7 @@ import { announce, refusal, shown, unanswered } from "../lib/api.js";
 import { useWindowEvent } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
-import { Icon } from "../ui/icons.js";
+import { FileButton } from "../ui/controls.js";
 
 /** @import { Snapshot } from "../lib/types.js" */
 
@@ -45,18 +45,16 @@ const upload = (photo, anyTable) =>
  */
 export function SnapButton({ kind = "", anyTable = false, children }) {
   const sending = useSent() !== null;
-  const take = async ({ currentTarget: input }) => {
-    if (!input.files[0]) return;
+  const take = async (/** @type {File} */ photo) => {
     dispatchEvent(new CustomEvent("toast"));
     tellSent(0);
-    await upload(input.files[0], anyTable).catch((error) => announce(error.message, "fault"));
+    await upload(photo, anyTable).catch((error) => announce(error.message, "fault"));
     tellSent(null);
-    input.value = "";
   };
-  return html`<label class="button snap ${kind}" aria-busy=${sending}>
-    <${Icon} name="camera" />${children ?? say("Snap", "Photo")}
-    <input class="unseen" type="file" accept="image/*" capture="environment" disabled=${sending} onChange=${take} />
-  </label>`;
+  const input = { accept: "image/*", capture: "environment", disabled: sending };
+  return html`<${FileButton} kind="snap ${kind}" icon="camera" onFile=${take} ...${input}>
+    ${children ?? say("Snap", "Photo")}
+  <//>`;
 }
 
 /** @param {{live: Snapshot}} props */

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
-import { Segments } from "../ui/controls.js";
+import { hint, Segments } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
 
 /** @param {{host: string}} props */
@@ -25,9 +25,7 @@ export function CertificateWarning({ host }) {
     [false, "Android"],
     [true, "iPhone"],
   ];
-  return html`<p class="hint">
-      ${say("The phone warns you once. Live video needs an encrypted page, and Tapeless signs its own because it works offline. Check that the address is {host}, then tap:", "Le téléphone vous avertit une fois. La vidéo exige une page chiffrée, et Tapeless signe la sienne car il fonctionne hors ligne. Vérifiez que l'adresse est {host}, puis touchez :", { host })}
-    </p>
+  return html`${hint(say("The phone warns you once. Live video needs an encrypted page, and Tapeless signs its own because it works offline. Check that the address is {host}, then tap:", "Le téléphone vous avertit une fois. La vidéo exige une page chiffrée, et Tapeless signe la sienne car il fonctionne hors ligne. Vérifiez que l'adresse est {host}, puis touchez :", { host }))}
     <${Segments} options=${makes} value=${apple} onChange=${setApple} />
     <ol class="phone-screens">
       ${screens.map(

@@ -2,9 +2,10 @@
 import { useState } from "preact/hooks";
 import { act } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { byId } from "../lib/lists.js";
 import { sideClass } from "../lib/names.js";
 import { length, said, say } from "../lib/words.js";
-import { Button, Card, Chip, IconButton, SideTag, Warning } from "../ui/controls.js";
+import { Button, Card, Chip, hint, IconButton, SideTag, warning } from "../ui/controls.js";
 import { Dials, Scope } from "./dials.js";
 import { headline } from "./figures.js";
 import { unitLabel, unitOf } from "./parties.js";
@@ -28,7 +29,7 @@ const Ruling = ({ doubt: { key, models, question, choices } }) =>
 /** @param {{state: State, answer: Answer, only?: string}} props */
 function Details({ state, answer, only }) {
   if (only && answer.objectives) {
-    const held = answer.objectives.find(({ id }) => id === only);
+    const held = byId(answer.objectives, only);
     return held && html`<p class="reason">${said(held.reason)}</p>`;
   }
   const lines = answer.problems ?? answer.objectives ?? [];
@@ -57,13 +58,11 @@ function Tools({ measuring: { tools, tool, use } }) {
 
 /** @param {State} state @param {Measuring} measuring */
 function heading(state, { parties, whole, tool, pick }) {
-  const [first, second] = parties.map(({ kind, name, model }, index) =>
-    kind === "model" && model
-      ? html`<span class="side-tag ${sideClass(state, model.side)}"
-          ><i class="swatch" /><span>${whole[index] ? unitLabel(state, unitOf(state, model)) : name}</span></span
-        >`
-      : html`<span>${name}</span>`,
-  );
+  const [first, second] = parties.map(({ kind, name, model }, index) => {
+    if (kind !== "model" || !model) return html`<span>${name}</span>`;
+    const shown = whole[index] ? unitLabel(state, unitOf(state, model)) : name;
+    return html`<${SideTag} state=${state} id=${model.side} name=${shown} />`;
+  });
   if (!first) return tool?.title ?? say("Measure", "Mesurer");
   const swap = () => pick([parties[1].id, parties[0].id]);
   const between = parties.every(({ model }) => model)
@@ -82,16 +81,16 @@ export function AnswerCard({ state, measuring, mayRule, children }) {
   />`;
   const holder = picked.length === 1 && results[0]?.answer?.control?.[picked[0]];
   return html`<${Card} kind="answers" title=${heading(state, measuring)} aside=${tool || picked.length ? close : null}>
-    ${!picked.length && !tool && html`<p class="hint">${say("Tap a model to see who is within {length}, then another or some terrain for the distance.", "Touchez une figurine pour voir qui est à {length}, puis une autre ou un décor pour la distance.", { length: length(dials.inches) })}</p>`}
+    ${!picked.length && !tool && hint(say("Tap a model to see who is within {length}, then another or some terrain for the distance.", "Touchez une figurine pour voir qui est à {length}, puis une autre ou un décor pour la distance.", { length: length(dials.inches) }))}
     ${tool?.aim && html`<p class="aim">${tool.aim}</p>`}
-    ${measuring.waiting && html`<p class="hint">${say("Measuring…", "Mesure en cours…")}</p>`}
+    ${measuring.waiting && hint(say("Measuring…", "Mesure en cours…"))}
     <div class="figures">
       ${results.map((result) => headline(result, measuring))}${holder && holder !== "too_close" && html`<${SideTag} state=${state} id=${holder} />`}
     </div>
     <${Scope} measuring=${measuring} />
     <${Dials} measuring=${measuring} />
     ${tool?.action && html`<${Button} onClick=${tool.action.run}>${tool.action.title}<//>`}
-    ${measuring.error && html`<${Warning}>${measuring.error}<//>`}
+    ${measuring.error && warning(measuring.error)}
     ${results.map(
       ({ question, answer }) =>
         answer &&

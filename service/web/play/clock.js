@@ -3,7 +3,7 @@ import { act, announce } from "../lib/api.js";
 import { useTicks } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { clockTime, say } from "../lib/words.js";
-import { IconButton, TextField } from "../ui/controls.js";
+import { Counter, TextField } from "../ui/fields.js";
 
 /** @import { Snapshot } from "../lib/types.js" */
 
@@ -45,23 +45,9 @@ export function ClockCorrection({ live, side }) {
       );
   };
   const title = say("Time used", "Temps utilisé");
+  const [less, more] = [say("A minute less", "Une minute de moins"), say("A minute more", "Une minute de plus")];
   // The reading is a placeholder, since a value that ticks would move under the cursor.
-  return html`<div class="counter">
-    <span>${title}</span>
-    <${IconButton}
-      repeats
-      kind=""
-      icon="minus"
-      title=${say("A minute less", "Une minute de moins")}
-      onClick=${() => add(-60)}
-    />
+  return html`<${Counter} title=${title} less=${less} more=${more} onStep=${(minutes) => add(60 * minutes)}>
     <${TextField} bare title=${title} inputmode="decimal" placeholder=${useReading(live, side)} onChange=${set} />
-    <${IconButton}
-      repeats
-      kind=""
-      icon="plus"
-      title=${say("A minute more", "Une minute de plus")}
-      onClick=${() => add(60)}
-    />
-  </div>`;
+  <//>`;
 }

@@ -1,7 +1,8 @@
 /** The settings of the tool in hand. */
 import { html } from "../lib/html.js";
 import { fromInches, number, say } from "../lib/words.js";
-import { LengthField, NumberField, Segments, Select } from "../ui/controls.js";
+import { Segments } from "../ui/controls.js";
+import { LengthField, NumberField, Select } from "../ui/fields.js";
 import { squadsAmong } from "./pair-tools.js";
 
 /** @import { Measuring } from "./measuring.js" */

@@ -2,12 +2,13 @@
 import { useState } from "preact/hooks";
 import { act, edit, measure } from "../lib/api.js";
 import { html } from "../lib/html.js";
-import { freshIds } from "../lib/lists.js";
+import { byId, freshIds, idsOf } from "../lib/lists.js";
 import { label } from "../lib/names.js";
 import { length, say } from "../lib/words.js";
 import { Base, Label } from "../table/layers.js";
-import { distance, MM_PER_INCH, onTable, shifted } from "../table/shapes.js";
+import { MM_PER_INCH, onTable, shifted } from "../table/shapes.js";
 import { linePath } from "../table/view.js";
+import { Chip } from "../ui/controls.js";
 import { unitLabel, unitOf } from "./parties.js";
 import { ask, tool } from "./tool.js";
 
@@ -33,9 +34,10 @@ const sigmaOf = (/** @type {Snapshot} */ live, /** @type {Touch} */ { reachIn })
 
 /**
  * Dragging a model. With a camera that corrects where it was seen; without one, it is the model's move.
- * @param {Snapshot} live @param {boolean} wholeUnit
+ * @param {Snapshot} live
  */
-export function useDragging(live, wholeUnit) {
+export function useDragging(live) {
+  const [wholeUnit, setWholeUnit] = useState(false);
   const [drag, setDrag] = useState(/** @type {{models: Miniature[], dx: number, dy: number} | null} */ (null));
   const { state } = live;
 
@@ -65,24 +67,17 @@ export function useDragging(live, wholeUnit) {
   const draw = (/** @type {View} */ view) => {
     if (!drag) return null;
     const { models, dx, dy } = drag;
-    const [{ x, y, z = 0 }] = models;
-    return html`<g class="shape line trail"
-        ><path
-          d=${linePath(
-            view,
-            [
-              [x, y],
-              [x + dx, y + dy],
-            ],
-            z,
-          )}
-      /></g>
+    const [{ x, y, z }] = models;
+    const from = [x, y, z];
+    const to = [x + dx, y + dy, z];
+    return html`<g class="shape line trail"><path d=${linePath(view, [from, to])} /></g>
       ${models.map((model) => html`<${Base} ...${{ view, state }} model=${{ ...model, ...placeOf(model, dx, dy) }} kind="picked" />`)}
-      <${Label} view=${view} at=${[x + dx, y + dy, z]} kind="big" lift=${44}
-        >${length(distance([0, 0], [dx, dy]), 1)}<//
-      >`;
+      <${Label} view=${view} at=${to} kind="big" lift=${44}>${length(Math.hypot(dx, dy), 1)}<//>`;
   };
-  return { grab, draw };
+  const unitSwitch =
+    state.units.length > 0 &&
+    html`<${Chip} on=${wholeUnit} onClick=${() => setWholeUnit(!wholeUnit)}>${say("Drag units", "Par unité")}<//>`;
+  return { grab, draw, unitSwitch };
 }
 
 /** @param {Snapshot} live @param {Touch} touch @param {{side?: string, base_mm: number[]}} kind */
@@ -120,7 +115,7 @@ export async function bringOn({ state, game }, models, at, spots = {}) {
   });
   if (game.stage === "setup")
     return edit({ models: places.map((place) => ({ ...place, status: "active", inside: null })) });
-  return (await edit({ models: places })) && act("status", { models: models.map(({ id }) => id), status: "active" });
+  return (await edit({ models: places })) && act("status", { models: idsOf(models), status: "active" });
 }
 
 /** Shades where models may arrive or get out, and a tap puts them there. @param {Context} context @param {Miniature[]} models @returns {Tool} */
@@ -129,7 +124,7 @@ export function bringTool(context, models) {
   const [first] = models;
   const unit = unitOf(state, first);
   const names = { unit: models.length > 1 ? unitLabel(state, unit) : label(first) };
-  const carrier = state.models.find(({ id }) => id === first.inside);
+  const carrier = byId(state.models, first.inside);
   const [title, question] = first.inside
     ? [
         say("Get out: {unit}", "Débarquer : {unit}", names),
@@ -141,7 +136,7 @@ export function bringTool(context, models) {
         say("Bring on: {unit}", "Faire entrer : {unit}", names),
         first.status === "reserve" && !now.idle && ask("landing", { unit, round: game.round }),
       ];
-  const shading = tool(`bring ${first.id}`, title, now.moving, ...(question ? [question] : []));
+  const shading = tool(`bring ${first.id}`, title, now.moving, question);
   const onTap = async (/** @type {Touch} */ { at }) => {
     const questions = shading.questions.map((asked) => ({ ...asked, args: { ...asked.args, at } }));
     // Where the rules give no places, the players' word is taken, and the game says what is wrong.

@@ -2,9 +2,11 @@
 import { useState } from "preact/hooks";
 import { act, useReply } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { byId, idsOf } from "../lib/lists.js";
 import { label } from "../lib/names.js";
 import { number, said, say } from "../lib/words.js";
-import { Button, Card, NumberField, SideTag } from "../ui/controls.js";
+import { Button, Card, hint, SideTag } from "../ui/controls.js";
+import { NumberField } from "../ui/fields.js";
 import { Icon } from "../ui/icons.js";
 
 /** @import { PlayCard } from "../lib/openapi.js" */
@@ -16,7 +18,7 @@ export function Hands({ live, player }) {
   const { cards } = game.rules.mission;
   if (!cards || !Object.keys({ ...cards.primaries, ...cards.secondaries }).length) return null;
   const mayPlay = player && game.stage === "playing";
-  const sides = state.sides.map(({ id }) => id).sort((a, b) => Number(b === game.side) - Number(a === game.side));
+  const sides = idsOf(state.sides).sort((a, b) => Number(b === game.side) - Number(a === game.side));
   return sides.map((side) => {
     const scored = (/** @type {string[]} */ names) =>
       game.awards.reduce((sum, a) => sum + (a.side === side && names.includes(a.rule ?? "") ? a.amount : 0), 0);
@@ -56,7 +58,7 @@ function HeldCard({ live: { state, game, event, paused }, side, name, mayPlay, a
   const asked = { side, card: name, round: game.round, turn_of: game.side ?? side, pick: pick || undefined };
   const isLive = open && game.stage === "playing" && game.round > 0 && !paused;
   const now = useReply("GET ask/score", isLive && { ...asked, at: "turn" }, event).value;
-  const picked = [...state.objectives, ...state.units, ...state.models].find(({ id }) => id === pick);
+  const picked = byId([...state.objectives, ...state.units, ...state.models], pick);
   const play = (/** @type {PlayCard["change"]} */ change, /** @type {number | null} */ points = null) =>
     act("card", { side, change, card: name, points });
   const amounts = [...new Set(card.awards.map(({ points }) => points))].sort((a, b) => a - b);
@@ -67,7 +69,7 @@ function HeldCard({ live: { state, game, event, paused }, side, name, mayPlay, a
     ${
       open &&
       html`<div class="stack">
-        <p class="hint">${said(card.summary)}</p>
+        ${hint(said(card.summary))}
         ${
           now &&
           now.awards.length > 0 &&

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { call, measure, shown } from "../lib/api.js";
 import { useAsync } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
+import { byId, idsOf } from "../lib/lists.js";
 import { length, said } from "../lib/words.js";
 import { Label, labelSpot, Shapes } from "../table/layers.js";
 import { onTable } from "../table/shapes.js";
@@ -34,7 +35,7 @@ export function useMeasuring(state, game, { version, event, share = false }) {
   const [dials, setDials] = useState(USUAL_DIALS);
 
   const parties = choice.picked.flatMap((id) => partyCalled(state, id) ?? []);
-  const picked = parties.map(({ id }) => id);
+  const picked = idsOf(parties);
   const { taps, mode } = choice;
   const context = {
     state,
@@ -47,7 +48,7 @@ export function useMeasuring(state, game, { version, event, share = false }) {
   const bringing = state.models.filter((model) => choice.bringing.includes(model.id) && !onTable(model));
   const tools = bringing.length ? [bringTool(context, bringing)] : toolsFor(context, parties);
   const atOnce = tools.find(({ wanted, aim }) => picked.length && wanted && !aim);
-  const tool = bringing.length ? tools[0] : (tools.find(({ id }) => id === choice.toolId) ?? atOnce);
+  const tool = bringing.length ? tools[0] : (byId(tools, choice.toolId) ?? atOnce);
   const questions = tool?.questions ?? [];
   const asked = JSON.stringify([questions, event]);
   useEffect(() => {
@@ -107,8 +108,8 @@ export function useMeasuring(state, game, { version, event, share = false }) {
     busy: picked.length > 0 || Boolean(tool?.aim),
     waiting: questions.length > 0 && !results.length && !reply.error,
     error: refusal ? said(refusal) : reply.error,
-    kinds: { ...lit, ...Object.fromEntries([...marked, ...units.map(({ id }) => id)].map((id) => [id, "picked"])) },
-    bring: (/** @type {Miniature[]} */ models) => setChoice({ ...NOTHING, bringing: models.map(({ id }) => id) }),
+    kinds: { ...lit, ...Object.fromEntries([...marked, ...idsOf(units)].map((id) => [id, "picked"])) },
+    bring: (/** @type {Miniature[]} */ models) => setChoice({ ...NOTHING, bringing: idsOf(models) }),
     turn: (/** @type {Partial<typeof USUAL_DIALS>} */ changes) => setDials({ ...dials, ...changes }),
     moveBy: (/** @type {string} */ chosen) => setChoice({ ...choice, mode: chosen }),
   };

@@ -2,11 +2,13 @@
 import { useState } from "preact/hooks";
 import { act, edit } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { byId } from "../lib/lists.js";
 import { baseName, label, statusNames, terrainName } from "../lib/names.js";
 import { said, say } from "../lib/words.js";
 import { HullButton } from "../table/hull.js";
 import { distance, turnedAbout } from "../table/shapes.js";
-import { Button, Card, Chip, Dialog, LengthField, NumberField, Select, SidePicker, TextField } from "../ui/controls.js";
+import { Button, Card, Chip, Dialog, hint, SidePicker } from "../ui/controls.js";
+import { fieldsOf, LengthField, NumberField, Select, TextField } from "../ui/fields.js";
 import { declarable } from "./declarations.js";
 import { causes } from "./prompts.js";
 
@@ -66,10 +68,12 @@ export function Injuries({ rules, model }) {
     act("status", { models: [model.id], status: "dead", cause });
   /** @type {Miniature["status"][]} */
   const wounds = rules.rout ? ["knocked_down", "stunned"] : model.status === "knocked_down" ? ["knocked_down"] : [];
-  return html`<div class="chips injuries">
-    ${causes(rules).map(([cause, words]) => html`<${Button} kind="chip danger" onClick=${() => fall(cause)}>${words}<//>`)}
-    ${wounds.map((status) => statusChip(model, status))}
-  </div>`;
+  return [
+    causes(rules).map(
+      ([cause, words]) => html`<${Button} kind="chip danger" onClick=${() => fall(cause)}>${words}<//>`,
+    ),
+    wounds.map((status) => statusChip(model, status)),
+  ];
 }
 
 /** @param {ScreenProps & {model: Miniature}} props */
@@ -82,7 +86,7 @@ export function ModelCard({ live, about, model }) {
   const others = Object.entries(rules.markers).filter(([marker]) => !declarable(game, model).includes(marker));
   const markers = others.map(([marker, title]) => {
     const shock = marker === "battle-shocked";
-    const on = shock ? model.battle_shocked : model.markers?.includes(marker);
+    const on = shock ? model.battle_shocked : model.markers.includes(marker);
     const whom = shock && unit.length ? unit : models;
     const toggle = () => act("mark", { models: whom, marker, on: !on, lapses: shock });
     return html`<${Chip} on=${on} onClick=${toggle}>${said(title)}<//>`;
@@ -103,13 +107,13 @@ export function ModelCard({ live, about, model }) {
   );
   const enter = (/** @type {Terrain} */ piece) =>
     act("status", { models: unit.length ? unit : models, status: "embarked", inside: piece.id });
-  const { other_place: other, x, y, z = 0 } = model;
+  const { other_place: other, x, y, z } = model;
   const flip = () => edit({ models: [{ id: model.id, ...other, other_place: { x, y, z } }] });
   const more = html`<${Button} kind="chip" icon="pencil" onClick=${() => setEditing(true)}
     >${say("Edit", "Modifier")}<//
   >`;
   return html`<${Card} title=${say("This model", "Cette figurine")} aside=${more}>
-    ${live.presence[model.id] && html`<p class="hint">${say("The camera cannot see it now: this is its last known place.", "La caméra ne la voit pas : ceci est sa dernière position connue.")}</p>`}
+    ${live.presence[model.id] && hint(say("The camera cannot see it now: this is its last known place.", "La caméra ne la voit pas : ceci est sa dernière position connue."))}
     <${SidePicker}
       state=${state}
       value=${model.side}
@@ -128,7 +132,7 @@ export function ModelCard({ live, about, model }) {
 
 /** Its heading, a tray's front, and an outline of its own. @param {{live: ScreenProps["live"], model: Miniature}} props */
 export function Footprint({ live, model }) {
-  const { id, x, y, angle = 0, hull, base_mm, front } = model;
+  const { id, x, y, angle, hull, base_mm, front } = model;
   const isTray = !hull && model.base_shape === "rectangle";
   const turn = (/** @type {number} */ degrees) =>
     edit({ models: [{ id, angle: (angle + degrees + 360) % 360, hull: hull?.map(turnedAbout([x, y], degrees)) }] });
@@ -149,14 +153,9 @@ export function Footprint({ live, model }) {
 /** @param {ScreenProps & {model: Miniature, onClose: () => void}} props */
 function ModelDialog({ live: { state }, about, model, onClose }) {
   const change = (/** @type {Partial<Miniature>} */ changes) => edit({ models: [{ id: model.id, ...changes }] });
-  const field = (Field, /** @type {string} */ key, /** @type {string} */ title) =>
-    html`<${Field}
-      title=${title}
-      value=${model[key]}
-      onChange=${(value) => change({ [key]: value === "" ? null : value })}
-    />`;
+  const field = fieldsOf(model, change);
   const units = [[null, say("On its own", "Isolée")], ...state.units.map((unit) => [unit.id, label(unit)])];
-  const join = (id) => change({ unit: id, side: state.units.find((unit) => unit.id === id)?.side ?? model.side });
+  const join = (id) => change({ unit: id, side: byId(state.units, id)?.side ?? model.side });
   const words = (/** @type {string} */ typed) => change({ keywords: typed.split(",").filter((word) => word.trim()) });
   return html`<${Dialog} title=${label(model)} onClose=${onClose}>
     <div class="form">
@@ -174,7 +173,7 @@ function ModelDialog({ live: { state }, about, model, onClose }) {
     </div>
     <${TextField}
       title=${say("Keywords, with commas between", "Mots-clés (anglais), séparés par des virgules")}
-      value=${model.keywords?.join(", ")}
+      value=${model.keywords.join(", ")}
       onChange=${words}
     />
     <${Button} kind="danger" icon="trash" onClick=${() => edit({ remove: [model.id] })}

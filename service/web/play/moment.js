@@ -6,7 +6,7 @@
 
 /** Outside a game, they may be doing any of the usual things. @param {Game} game */
 export function momentOf({ stage, phase, rules }) {
-  const { moves = {}, phases = {} } = rules.turns ?? {};
+  const { moves, phases } = rules.turns;
   const idle = stage !== "playing";
   const mode = moves[phase ?? ""];
   const scouting = !idle && phase === "scouting";
@@ -18,6 +18,6 @@ export function momentOf({ stage, phase, rules }) {
     moving: idle || mode === "move" || mode === "sprint",
     shooting: idle || phase === "shooting" || !(scouting || "shooting" in phases),
     charging: idle || mode === "charge" || Boolean(mode && !Object.values(moves).includes("charge")),
-    fighting: !idle && (phase === rules.fight_moves?.phase || mode === "charge" || Object.keys(phases).length === 1),
+    fighting: !idle && (phase === rules.fight_moves.phase || mode === "charge" || Object.keys(phases).length === 1),
   };
 }

@@ -2,10 +2,12 @@
 import { useState } from "preact/hooks";
 import { send } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { byId, idsOf, toggled } from "../lib/lists.js";
 import { label, sideClass, sideName, terrainName } from "../lib/names.js";
 import { say } from "../lib/words.js";
 import { onTable } from "../table/shapes.js";
-import { Button, Card, Select } from "../ui/controls.js";
+import { Button, Card, hint } from "../ui/controls.js";
+import { Select } from "../ui/fields.js";
 import { unitLabel } from "./parties.js";
 import { causes } from "./prompts.js";
 
@@ -25,7 +27,7 @@ import { causes } from "./prompts.js";
 function gone({ live: { state, game }, group, offers, chosen, button }) {
   const [[unit], n] = [group.units, offers.length];
   const total = state.models.filter((model) => onTable(model) && model.unit === unit).length;
-  const model = state.models.find(({ id }) => id === offers[0].model);
+  const model = byId(state.models, offers[0].model);
   const roof = state.terrain.find(({ id }) => chosen.every((offer) => offer.terrain === id));
   const under = roof
     ? say("Under {terrain}", "Sous {terrain}", { terrain: terrainName(roof) })
@@ -132,7 +134,7 @@ function mixed({ live: { state }, group, button }) {
 
 /** @param {Asking} asking */
 function terrain({ live: { state }, offers: [offer], button }) {
-  const piece = state.terrain.find(({ id }) => id === offer.terrain);
+  const piece = byId(state.terrain, offer.terrain);
   const name = { terrain: piece ? terrainName(piece) : say("Terrain", "Décor") };
   const titles = {
     terrain_nudged: say("{terrain} seems to have moved", "{terrain} semble avoir bougé", name),
@@ -156,14 +158,14 @@ export function OfferCard({ live, group, picked, onPick, ...rest }) {
   const chosen = picked.length ? offers.filter(({ id }) => picked.includes(id)) : offers;
   /** @type {Asking["button"]} */
   const button = (words, answer, more = {}, kind = "") => {
-    const reply = () => send("POST offers", { offers: chosen.map(({ id }) => id), answer, ...more });
+    const reply = () => send("POST offers", { offers: idsOf(chosen), answer, ...more });
     return group.answers.includes(answer) && html`<${Button} kind=${kind} onClick=${reply}>${words}<//>`;
   };
   const word = { gone, arrived, mixed }[group.kind] ?? terrain;
   const parts = word({ live, group, offers, chosen, button }, unit, pickUnit);
 
   const crop = (/** @type {Offer} */ offer) => {
-    const model = live.state.models.find(({ id }) => id === offer.model);
+    const model = byId(live.state.models, offer.model);
     const source = `/api/offers/${encodeURIComponent(offer.id)}/picture.jpg`;
     const picture = html`<img
       key=${offer.id}
@@ -172,14 +174,14 @@ export function OfferCard({ live, group, picked, onPick, ...rest }) {
     />`;
     if (offers.length === 1) return picture;
     const on = picked.includes(offer.id);
-    const toggle = () => onPick(on ? picked.filter((id) => id !== offer.id) : [...picked, offer.id]);
+    const toggle = () => onPick(toggled(picked, offer.id));
     return html`<button key=${offer.id} type="button" aria-pressed=${on} onClick=${toggle}>${picture}</button>`;
   };
   const kind = `prompt offer ${offers.length > 1 ? "several" : "single"} ${sideClass(live.state, group.side)}`;
   return html`<${Card} kind=${kind} data-offer=${group.kind} title=${parts.title} ...${rest}>
     <div class="crops ${picked.length ? "picking" : ""}">${offers.map(crop)}${parts.beside}</div>
-    <div class="replies">${parts.first}${parts.second}</div>
+    <div class="chips replies">${parts.first}${parts.second}</div>
     ${parts.rest && html`<div class="chips">${parts.rest}</div>`}
-    ${offers.length > 1 && html`<p class="hint">${say("To answer for only some, tap their pictures.", "Pour n'en choisir que certaines, touchez leurs images.")}</p>`}
+    ${offers.length > 1 && hint(say("To answer for only some, tap their pictures.", "Pour n'en choisir que certaines, touchez leurs images."))}
   <//>`;
 }

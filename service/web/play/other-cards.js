@@ -1,6 +1,7 @@
 /** What can be declared about a picked objective or piece of terrain, and who is off the table. */
 import { act } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { byId } from "../lib/lists.js";
 import { label, sideClass, sideName, statusNames } from "../lib/names.js";
 import { said, say } from "../lib/words.js";
 import { onTable } from "../table/shapes.js";
@@ -54,12 +55,12 @@ export function OffTable({ state, onBring }) {
   }
   const rows = [...groups.values()].map((models) => {
     const [first] = models;
-    const unit = models.length > 1 && state.units.find(({ id }) => id === first.unit);
+    const unit = models.length > 1 && byId(state.units, first.unit);
     return html`<li class=${sideClass(state, first.side)}>
       <i class="swatch" />
       <span
         >${label(unit || first)}${models.length > 1 && ` × ${models.length}`}<small
-          >${statusNames()[first.status ?? ""]}</small
+          >${statusNames()[first.status]}</small
         ></span
       >
       <${Button} kind="chip" onClick=${() => onBring(models)}>${say("Place", "Placer")}<//>

@@ -1,4 +1,5 @@
 /** The things that can be picked, and the names that the server's questions know them by. */
+import { byId } from "../lib/lists.js";
 import { label, terrainName } from "../lib/names.js";
 import { say } from "../lib/words.js";
 import { onTable } from "../table/shapes.js";
@@ -17,12 +18,10 @@ import { onTable } from "../table/shapes.js";
  */
 
 /** A unit that leads another goes by that one's id. @param {State} state @param {Miniature} model */
-export const unitOf = (state, model) =>
-  state.units.find(({ id }) => id === model.unit)?.leads ?? model.unit ?? model.id;
+export const unitOf = (state, model) => byId(state.units, model.unit)?.leads ?? model.unit ?? model.id;
 
 /** A model with no unit is a unit of its own. @param {State} state @param {string} id */
-export const unitLabel = (state, id) =>
-  label([...state.units, ...state.models].find((each) => each.id === id) ?? { id });
+export const unitLabel = (state, id) => label(byId([...state.units, ...state.models], id) ?? { id });
 
 /** @param {State} state @param {Miniature[]} models @returns {Miniature[][]} */
 export function byUnit(state, models) {
@@ -43,12 +42,12 @@ export function partyCalled(state, id) {
     const unit = state.models.filter((each) => onTable(each) && unitOf(state, each) === unitOf(state, model));
     return { id, kind: "model", name: label(model), model, unit };
   }
-  const objective = state.objectives.find((each) => each.id === id);
+  const objective = byId(state.objectives, id);
   if (objective) {
     const name = say("Objective {name}", "Objectif {name}", { name: label(objective) });
     return { id, kind: "objective", name, unit: [] };
   }
-  const piece = state.terrain.find((each) => each.id === id);
+  const piece = byId(state.terrain, id);
   if (piece) return { id, kind: "terrain", name: terrainName(piece), piece, model: inside(state, id)[0], unit: [] };
   if (/^edge(-\w+)?$/.test(id)) return { id, kind: "edge", name: say("Table edge", "Bord de table"), unit: [] };
   if (/^[\d.]+,[\d.]+$/.test(id)) return { id, kind: "point", name: say("Point", "Point"), unit: [] };

@@ -2,9 +2,11 @@
 import { useState } from "preact/hooks";
 import { act, announce } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { idsOf } from "../lib/lists.js";
 import { sideClass, sideName } from "../lib/names.js";
 import { number, said, say } from "../lib/words.js";
-import { Button, Card, checkedNumber, IconButton, NumberField, Select, TextField } from "../ui/controls.js";
+import { Button, Card, IconButton } from "../ui/controls.js";
+import { checkedNumber, NumberField, Select, TextField } from "../ui/fields.js";
 
 /** @import { GroupAnswer, Reply } from "../lib/openapi.js" */
 /** @import { Prompt, Rules, State } from "../lib/types.js" */
@@ -33,7 +35,7 @@ function Deck({ choices, onDraw }) {
 /** Several prompts of one kind take one answer. @param {{state: State, prompts: Prompt[], title?: string}} props */
 export function PromptCard({ state, prompts, title, ...rest }) {
   const [prompt, ...others] = prompts;
-  const which = { prompt: prompt.id, also: others.length ? others.map(({ id }) => id) : null };
+  const which = { prompt: prompt.id, also: others.length ? idsOf(others) : null };
   // As typed, and checked on Confirm: a field that kept its last good number would record that one unseen.
   const [typed, setTyped] = useState(/** @type {Record<string, string> | null} */ (null));
   const answer = (/** @type {Partial<Reply>} */ fields) => act("answer", { ...which, ...fields });
@@ -85,7 +87,7 @@ export function PromptCard({ state, prompts, title, ...rest }) {
             title=${say("Total rolled", "Total obtenu")}
             onChange=${(roll) => roll && answer({ roll })}
           />`
-        : html`<div class="dice">
+        : html`<div class="chips dice">
             ${totals.map((roll) => html`<${Button} kind="square" onClick=${() => answer({ roll })}>${roll}<//>`)}
           </div>`
     }

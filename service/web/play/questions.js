@@ -1,9 +1,11 @@
 /** All that the game and the camera are asking, as few cards in order, and the bases that each is about. */
 import { useState } from "preact/hooks";
 import { html } from "../lib/html.js";
+import { byId } from "../lib/lists.js";
 import { say } from "../lib/words.js";
 import { Base, Shapes } from "../table/layers.js";
 import { ringPath } from "../table/view.js";
+import { hint } from "../ui/controls.js";
 import { OfferCard } from "./offers.js";
 import { unitLabel } from "./parties.js";
 import { PromptCard } from "./prompts.js";
@@ -21,7 +23,7 @@ function promptCards({ state, game }) {
   const cards = new Map();
   for (const prompt of game.prompts) {
     const shared = ["too-far", "notice"].includes(prompt.kind) && prompt.models.length === 1 && prompt.reasons.length;
-    const unit = shared ? state.models.find(({ id }) => id === prompt.models[0])?.unit : undefined;
+    const unit = shared ? byId(state.models, prompt.models[0])?.unit : undefined;
     const key = unit ? `${prompt.kind} ${unit}` : prompt.id;
     cards.set(key, { key, unit, prompts: [...(cards.get(key)?.prompts ?? []), prompt] });
   }
@@ -71,7 +73,7 @@ export function useQuestions(live) {
     /** Changes when a card comes to the top that should not be missed. */
     urgent: all[0]?.group?.kind === "gone" || all[0]?.prompts[0]?.blocking ? all[0].key : "",
     cards: html`<div class="stack questions" key="asking">
-      ${shown.map(card)}${unshown > 0 && html`<p class="hint">${say("…and {n} more to answer.", "…et {n} de plus en attente.", { n: unshown })}</p>`}
+      ${shown.map(card)}${unshown > 0 && hint(say("…and {n} more to answer.", "…et {n} de plus en attente.", { n: unshown }))}
     </div>`,
     /** @type {Record<string, string>} the classes of the models that are asked about */
     kinds: Object.fromEntries([

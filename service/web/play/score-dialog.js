@@ -3,7 +3,8 @@ import { act } from "../lib/api.js";
 import { html } from "../lib/html.js";
 import { sideClass, sideName } from "../lib/names.js";
 import { number, said, say } from "../lib/words.js";
-import { Button, Card, Dialog, IconButton, NumberField, SideTag } from "../ui/controls.js";
+import { Button, Card, Dialog, SideTag } from "../ui/controls.js";
+import { Counter, NumberField } from "../ui/fields.js";
 import { ClockCorrection } from "./clock.js";
 
 /** @import { GivePoints } from "../lib/openapi.js" */
@@ -17,15 +18,13 @@ export function ScoreDialog({ live, onClose }) {
     command: say("Command points", "Points de commandement"),
     campaign: say("Campaign points", "Points de campagne"),
   };
+  const [less, more] = [say("One less", "Un de moins"), say("One more", "Un de plus")];
   const counter = (/** @type {string} */ side, /** @type {GivePoints["kind"]} */ kind) => {
     const now = game.points[side]?.[kind] ?? 0;
     const add = (/** @type {number} */ amount) => amount && act("points", { side, kind, amount });
-    return html`<div class="counter">
-      <span>${kinds[kind]}</span>
-      <${IconButton} repeats kind="" icon="minus" title=${say("One less", "Un de moins")} onClick=${() => add(-1)} />
+    return html`<${Counter} title=${kinds[kind]} less=${less} more=${more} onStep=${add}>
       <${NumberField} bare title=${kinds[kind]} value=${now} onChange=${(total) => add((total ?? now) - now)} />
-      <${IconButton} repeats kind="" icon="plus" title=${say("One more", "Un de plus")} onClick=${() => add(1)} />
-    </div>`;
+    <//>`;
   };
   const end = async (/** @type {string | undefined} */ winner) =>
     (await act("end", { winner, step: game.step })) && onClose();

@@ -41,7 +41,7 @@ export function Scoreboard({ moment: { state, game, standings }, live, onOpen })
     title=${onOpen && say("Score and clock", "Score et pendule")}
   >
     ${first}
-    <div class="moment"><b>${heading}</b><small>${detail}</small></div>
+    <div class="moment"><b>${heading}</b><small class="clipped">${detail}</small></div>
     ${others}
   </button>`;
 }

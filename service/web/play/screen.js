@@ -1,11 +1,14 @@
 /** The table, with everything that is done in play beside or under it. */
 import { useState } from "preact/hooks";
 import { act } from "../lib/api.js";
+import { useCounter } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
+import { byId } from "../lib/lists.js";
 import { say } from "../lib/words.js";
 import { Board } from "../table/board.js";
-import { Button, Card, Cards, Chip, IconButton, LengthField, SidePicker } from "../ui/controls.js";
+import { Button, Card, Cards, IconButton, SidePicker } from "../ui/controls.js";
 import { Credit } from "../ui/credit.js";
+import { LengthField } from "../ui/fields.js";
 import { AnswerCard } from "./answers.js";
 import { Declarations } from "./declarations.js";
 import { addModel, useDragging } from "./handling.js";
@@ -20,34 +23,32 @@ import { Outcome, Scoreboard, TurnBar } from "./scoreboard.js";
 
 /** @import { ScreenProps } from "../lib/types.js" */
 
-/** @typedef {{kind: "add" | "crater"}} Placing what the next tap puts on the table */
-
 /** @param {ScreenProps} props */
 export function Play({ live, about }) {
   const { state, game } = live;
   const player = about.role !== "viewer";
   const measuring = useMeasuring(state, game, { version: `${live.event} ${live.paused}`, share: player });
-  const [placing, setPlacing] = useState(/** @type {Placing | null} */ (null));
+  // What the next tap puts on the table.
+  const [placing, setPlacing] = useState(/** @type {"add" | "crater" | null} */ (null));
   const [newModel, setNewModel] = useState({ side: state.sides[0]?.id, base_mm: [32] });
   const [craterIn, setCraterIn] = useState(5);
-  const [wholeUnit, setWholeUnit] = useState(false);
   const [scoring, setScoring] = useState(false);
-  const dragging = useDragging(live, wholeUnit);
-  const [reminders, setReminders] = useState(0);
+  const dragging = useDragging(live);
+  const [reminders, remind] = useCounter();
   const questions = useQuestions(live);
   const showPrompt = () => {
     measuring.pick([]);
-    setReminders(reminders + 1);
+    remind();
   };
 
   /** @param {import("../table/board.js").Touch} touch */
   const tap = (touch) => {
     if (!placing) return measuring.tap(touch);
-    if (placing.kind === "add") return addModel(live, touch, newModel);
+    if (placing === "add") return addModel(live, touch, newModel);
     setPlacing(null);
     return act("terrain", { change: "crater", x: touch.at[0], y: touch.at[1], diameter: craterIn });
   };
-  const only = (things) => measuring.picked.length === 1 && things.find(({ id }) => id === measuring.picked[0]);
+  const only = (things) => measuring.picked.length === 1 && byId(things, measuring.picked[0]);
   const [model, objective, piece] = [state.models, state.objectives, state.terrain].map(only);
   const asking = player && questions.cards;
   const answers = html`<${AnswerCard} key="answers" state=${state} measuring=${measuring} mayRule=${player}>
@@ -57,9 +58,7 @@ export function Play({ live, about }) {
 
   return html`<main class="screen">
     <${Board}
-      state=${state}
-      rules=${game.rules}
-      optics=${live.camera.optics}
+      moment=${live}
       control=${live.control?.control}
       presence=${live.presence}
       kinds=${{ ...questions.kinds, ...measuring.kinds }}
@@ -70,8 +69,8 @@ export function Play({ live, about }) {
           <${RecentMoves} view=${view} live=${live} labels=${measuring.picked.length < 2} />
           <${AnswerDrawing} view=${view} ...${measuring} />${dragging.draw(view)}`}
     >
-      ${player && state.units.length > 0 && html`<${Chip} on=${wholeUnit} onClick=${() => setWholeUnit(!wholeUnit)}>${say("Drag units", "Par unité")}<//>`}
-      ${player && html`<${IconButton} kind="" icon="plus" title=${say("Add a model", "Ajouter une figurine")} aria-pressed=${Boolean(placing)} onClick=${() => setPlacing(placing ? null : { kind: "add" })} />`}
+      ${player && dragging.unitSwitch}
+      ${player && html`<${IconButton} kind="" icon="plus" title=${say("Add a model", "Ajouter une figurine")} aria-pressed=${Boolean(placing)} onClick=${() => setPlacing(placing ? null : "add")} />`}
     <//>
     <aside class="panel">
       <${Scoreboard} moment=${live} live=${live} onOpen=${player ? () => setScoring(true) : undefined} />
@@ -84,7 +83,7 @@ export function Play({ live, about }) {
             aside=${done}
           >
             ${
-              placing.kind === "add" &&
+              placing === "add" &&
               html`<${SidePicker}
                   state=${state}
                   value=${newModel.side}
@@ -97,12 +96,10 @@ export function Play({ live, about }) {
                     base=${newModel}
                     onChange=${(base) => setNewModel({ ...newModel, ...base })}
                   />
-                  <${Button} onClick=${() => setPlacing({ kind: "crater" })}
-                    >${say("A crater instead", "Plutôt un cratère")}<//
-                  >
+                  <${Button} onClick=${() => setPlacing("crater")}>${say("A crater instead", "Plutôt un cratère")}<//>
                 </div>`
             }
-            ${placing.kind === "crater" && html`<${LengthField} title=${say("Crater's width", "Largeur du cratère")} value=${craterIn} onChange=${setCraterIn} />`}
+            ${placing === "crater" && html`<${LengthField} title=${say("Crater's width", "Largeur du cratère")} value=${craterIn} onChange=${setCraterIn} />`}
           <//>`
         }
         <${Outcome} state=${state} game=${game} />

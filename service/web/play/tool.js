@@ -37,8 +37,16 @@
  */
 export const ask = (question, args = {}) => ({ question, args });
 
-/** @param {string} id @param {string} title @param {unknown} wanted @param {Question[]} questions @returns {Tool} */
-export const tool = (id, title, wanted, ...questions) => ({ id, title, wanted, questions });
+/** @typedef {false | 0 | "" | null | undefined} Absent */
 
-/** @param {unknown} condition @param {() => Tool} make @returns {Tool[]} */
-export const only = (condition, make) => (condition ? [make()] : []);
+/** @type {(id: string, title: string, wanted: unknown, question: Question | Absent, more?: Partial<Tool>) => Tool} */
+export const tool = (id, title, wanted, question, more) => ({
+  id,
+  title,
+  wanted,
+  questions: question ? [question] : [],
+  ...more,
+});
+
+/** @param {(Tool | Absent)[]} tools */
+export const applicable = (tools) => tools.filter((each) => !!each);

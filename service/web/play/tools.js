@@ -4,7 +4,7 @@ import { bringTool } from "./handling.js";
 import { modelTools, viewTool } from "./model-tools.js";
 import { pairTools } from "./pair-tools.js";
 import { byUnit, inside } from "./parties.js";
-import { ask, only, tool } from "./tool.js";
+import { applicable, ask, tool } from "./tool.js";
 
 /** @import { Party } from "./parties.js" */
 /** @import { Context, Tool } from "./tool.js" */
@@ -30,7 +30,7 @@ function ruler(context, first, second) {
     say("Tap where it ends. Beyond the table means its edge.", "Touchez son arrivée. Hors de la table, c'est le bord."),
   ];
   return {
-    ...tool(RULER, say("Ruler", "Règle"), second?.kind !== "model", ...(distance?.questions.slice(0, 1) ?? [])),
+    ...tool(RULER, say("Ruler", "Règle"), second?.kind !== "model", distance?.questions[0]),
     aim: second ? say("Tap to measure again.", "Touchez pour mesurer à nouveau.") : first ? to : from,
     dials: distance?.dials,
   };
@@ -41,38 +41,34 @@ function wholeTable(context) {
   const { state, game, rules, now } = context;
   const side = now.idle ? undefined : game.side;
   const reserves = state.models.filter((model) => model.status === "reserve" && side && model.side === side);
-  return [
+  return applicable([
     tool("control", say("Objectives", "Objectifs"), true, ask("control")),
-    ...only(rules.coherency, () =>
-      tool("coherency", say("Coherency", "Cohésion"), now.moving || now.fighting, ask("coherency")),
-    ),
+    rules.coherency && tool("coherency", say("Coherency", "Cohésion"), now.moving || now.fighting, ask("coherency")),
     tool("melee", say("Melees", "Mêlées"), now.fighting, ask("melee")),
-    ...only(rules.battle_shock, () =>
+    rules.battle_shock &&
       tool(
         "shock",
         say("Battle-shock", "Ébranlement"),
-        now.is(rules.battle_shock?.phase),
+        now.is(rules.battle_shock.phase),
         ask("battle_shock", { side }),
       ),
-    ),
-    ...only(rules.rout, () => tool("rout", say("Rout", "Déroute"), false, ask("rout"))),
+    rules.rout && tool("rout", say("Rout", "Déroute"), false, ask("rout")),
     ...byUnit(state, reserves).map((models) => ({
       ...bringTool(context, models),
       wanted: now.moving && game.round >= rules.reserves.first_round,
     })),
     tool("checks", say("Check the set-up", "Vérifier la mise en place"), game.stage === "setup", ask("checks")),
     tool("result", say("Who is winning", "Qui mène"), game.stage !== "setup", ask("result")),
-  ];
+  ]);
 }
 
 /** An objective or a piece of terrain. @param {Context} context @param {Party} place @returns {Tool[]} */
 function placeTools(context, { id, piece, model }) {
   if (!piece) return [tool("control", say("Who holds it", "Qui le tient"), true, ask("control"))];
-  return [
-    ...only(context.rules.terrain.garrison?.armour[piece.kind], () =>
+  return applicable([
+    context.rules.terrain.garrison?.armour[piece.kind] &&
       tool("garrison", say("Garrison", "Garnison"), true, ask("garrison", { terrain: id })),
-    ),
-    ...only(model, () => viewTool(context, model?.id ?? "")),
+    model && viewTool(context, model.id),
     ...byUnit(context.state, inside(context.state, id)).map((models) => bringTool(context, models)),
-  ];
+  ]);
 }

@@ -6,7 +6,7 @@ import { html } from "../lib/html.js";
 import { number, say } from "../lib/words.js";
 import { Picture } from "../table/picture.js";
 import { distance } from "../table/shapes.js";
-import { Button, Segments, Warning } from "../ui/controls.js";
+import { Button, hint, Segments, warning } from "../ui/controls.js";
 
 /** @import { Desk } from "../lib/openapi.js" */
 /** @import { Point } from "../lib/types.js" */
@@ -43,7 +43,7 @@ export function Preview({ filmed, desk }) {
             </button>`,
         )}
       </div>
-      <p class="hint">${say("Drag on the picture to draw.", "Glissez sur l’image pour dessiner.")}</p>
+      ${hint(say("Drag on the picture to draw.", "Glissez sur l’image pour dessiner."))}
       <${Button} icon="undo" disabled=${blank} onClick=${() => send("POST broadcast/drawing/undo")}>
         ${say("Undo", "Annuler")}
       <//>
@@ -62,8 +62,8 @@ function Caveats({ desk: { rings_off_air, settings } }) {
     { n: number(settings.delay_s) },
   );
   return html`
-    ${rings_off_air && html`<${Warning}>${say("The rings are off air.", "Les cercles ne sont pas à l’antenne.")}<//>`}
-    ${settings.delay_s > 0 && html`<p class="hint">${late}</p>`}
+    ${rings_off_air && warning(say("The rings are off air.", "Les cercles ne sont pas à l’antenne."))}
+    ${settings.delay_s > 0 && hint(late)}
   `;
 }
 

@@ -1,5 +1,4 @@
 /** The producer's desk: a preview to draw on, and the controls. Each is a call under /api/broadcast. */
-import { render } from "preact";
 import { useState } from "preact/hooks";
 import { send } from "../lib/api.js";
 import { useFeed } from "../lib/feed.js";
@@ -7,7 +6,9 @@ import { html } from "../lib/html.js";
 import { said, say } from "../lib/words.js";
 import { useScreen } from "../overlay/screen.js";
 import { cameraState, Trouble } from "../ui/camera-state.js";
-import { Button, Card, NumberField, Segments, Toast, Toggle } from "../ui/controls.js";
+import { Button, Card, hint, Segments, Toast } from "../ui/controls.js";
+import { NumberField, Toggle } from "../ui/fields.js";
+import { Connecting, mount } from "../ui/page.js";
 import { Preview } from "./preview.js";
 import { Sources } from "./sources.js";
 
@@ -20,8 +21,7 @@ function Producer() {
   const { message: live, connected } = useFeed("game");
   const desk = air?.status.desk;
   const [tab, setTab] = useState("air");
-  if (!desk || !live)
-    return html`<div class="splash"><img src="/web/icon.svg" alt="" />${say("Connecting…", "Connexion…")}</div>`;
+  if (!desk || !live) return html`<${Connecting} />`;
   const tabs = [
     ["air", say("On air", "À l’antenne")],
     ["look", say("Look", "Style")],
@@ -36,9 +36,9 @@ function Producer() {
       <a class="camera-badge ${tone}" href="/#setup/camera"><i />${cameraWords}</a>
     </header>
     <${Trouble} live=${live} connected=${connected} player=${false} />
-    <main class="desk">
+    <main class="screen desk">
       <${Preview} filmed=${live.camera.state !== "none"} desk=${desk} />
-      <aside>
+      <aside class="panel">
         <${Segments} options=${tabs} value=${tab} onChange=${setTab} />
         <div class="stack"><${Shown} air=${air} desk=${desk} /></div>
       </aside>
@@ -56,7 +56,11 @@ function Elements({ desk }) {
         .map(({ name, title }) => {
           const flip = (/** @type {boolean} */ on) =>
             send(`POST broadcast/${on ? "show" : "hide"}/{element}`, null, { element: name });
-          return html`<${Toggle} on=${!desk.settings.hidden.includes(name)} onChange=${flip}>${said(title)}<//>`;
+          return html`<${Toggle}
+            title=${said(title)}
+            value=${!desk.settings.hidden.includes(name)}
+            onChange=${flip}
+          />`;
         })}
     </div>`;
   return html`
@@ -94,9 +98,7 @@ function Looks({ desk: { settings, colours, sides } }) {
           (name, place) =>
             html`<${Colour} name=${name} value=${colours[place]} onChange=${(colour) => recolour(place, colour)} />`,
         )}
-      <p class="hint">
-        ${say("A colour too like that of a side above is replaced.", "Une couleur trop proche de celle d’un camp précédent est remplacée.")}
-      </p>
+      ${hint(say("A colour too like that of a side above is replaced.", "Une couleur trop proche de celle d’un camp précédent est remplacée."))}
     <//>
     <${Card} title=${say("Words on air", "Textes à l’antenne")}>
       ${choice("language", { en: "English", fr: "Français" })}
@@ -127,4 +129,4 @@ function Colour({ name, value, onChange }) {
   </label>`;
 }
 
-render(html`<${Producer} />`, /** @type {HTMLElement} */ (document.getElementById("desk")));
+mount(Producer);

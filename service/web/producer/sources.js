@@ -2,7 +2,7 @@
 import { announce, useReply } from "../lib/api.js";
 import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
-import { Button, Card, Download } from "../ui/controls.js";
+import { Button, Card, Download, hint } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
 
 /** @import { Air } from "../overlay/screen.js" */
@@ -26,7 +26,7 @@ async function copy(text) {
 function Address({ name, address, loader }) {
   const title = `${say("Loader file", "Fichier de chargement")} · ${name}`;
   return html`<li>
-    <span>${name}<small>${address}</small></span>
+    <span>${name}<small class="clipped">${address}</small></span>
     <${Button} kind="chip" aria-label=${`${say("Copy", "Copier")} · ${name}`} onClick=${() => copy(address)}>
       ${say("Copy", "Copier")}
     <//>
@@ -58,12 +58,12 @@ export function Sources({ air }) {
   };
   return html`
     <${Card} title=${say("Browser sources", "Sources navigateur")}>
-      <p class="hint">
-        ${say(
+      ${hint(
+        say(
           "Give each the size of your canvas, such as 1920 × 1080. If OBS may start before Tapeless, download the loader and choose it as the source’s local file.",
           "Donnez à chacune la taille de votre toile, par exemple 1920 × 1080. Si OBS peut démarrer avant Tapeless, téléchargez le fichier de chargement et choisissez-le comme fichier local.",
-        )}
-      </p>
+        ),
+      )}
       <ul class="list addresses">
         ${Object.entries(sources).map(([key, name]) => {
           const path = key === "overlay" ? "/overlay" : `/overlay/${key}`;

@@ -2,8 +2,9 @@
 import { announce, send, useReply } from "../lib/api.js";
 import { useCounter, useTicks } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-import { preferences, said, say } from "../lib/words.js";
-import { Button, Card, IconButton, Select, TextField } from "../ui/controls.js";
+import { dateAndTime, said, say } from "../lib/words.js";
+import { Button, Card, hint, IconButton } from "../ui/controls.js";
+import { fieldsOf, Select, TextField } from "../ui/fields.js";
 
 /** @import { Link, PairedDevice } from "../lib/openapi.js" */
 
@@ -31,9 +32,7 @@ export function ThisDevice() {
   const name = useReply("GET device", {}).value?.name;
   return (
     name &&
-    html`<p class="hint">
-      ${say("The host sees this device as “{name}”.", "L’hôte voit cet appareil sous le nom « {name} ».", { name })}
-    </p>`
+    hint(say("The host sees this device as “{name}”.", "L’hôte voit cet appareil sous le nom « {name} ».", { name }))
   );
 }
 
@@ -76,7 +75,7 @@ export function Phones() {
 
 /** @param {{device: PairedDevice, links: Link[], change: typeof send}} props */
 function DeviceRow({ device: { id: device_id, name, role, address, connected, seen_at }, links, change }) {
-  const when = new Date(seen_at * 1000).toLocaleString(preferences.lang, { dateStyle: "medium", timeStyle: "short" });
+  const when = dateAndTime(seen_at);
   const remove = async () =>
     (await change("DELETE devices/{device_id}", null, { device_id })) &&
     announce(
@@ -86,21 +85,14 @@ function DeviceRow({ device: { id: device_id, name, role, address, connected, se
         { name },
       ),
     );
+  const field = fieldsOf(
+    { name, role },
+    (changes) => changes.name !== null && change("PATCH devices/{device_id}", changes, { device_id }),
+  );
+  const roles = links.map((link) => [link.role, said(link.title)]);
   return html`<li>
-    <${TextField}
-      bare
-      title=${say("Device’s name", "Nom de l’appareil")}
-      maxlength="60"
-      value=${name}
-      onChange=${(typed) => typed && change("PATCH devices/{device_id}", { name: typed }, { device_id })}
-    />
-    <${Select}
-      bare
-      title=${say("Role of {name}", "Rôle de {name}", { name })}
-      options=${links.map((link) => [link.role, said(link.title)])}
-      value=${role}
-      onChange=${(chosen) => change("PATCH devices/{device_id}", { role: chosen }, { device_id })}
-    />
+    ${field(TextField, "name", say("Device’s name", "Nom de l’appareil"), { bare: true, maxlength: 60 })}
+    ${field(Select, "role", say("Role of {name}", "Rôle de {name}", { name }), { bare: true, options: roles })}
     <${IconButton} icon="trash" title=${say("Remove {name}", "Retirer {name}", { name })} onClick=${remove} />
     <small class=${connected ? "connected" : ""}>
       ${connected ? say("Connected", "Connecté") : say("Last seen {when}", "Vu le {when}", { when })}${` · ${address}`}

@@ -8,7 +8,7 @@ import { AnswerCard } from "../play/answers.js";
 import { AnswerDrawing, useMeasuring } from "../play/measuring.js";
 import { Scoreboard } from "../play/scoreboard.js";
 import { Board } from "../table/board.js";
-import { Button, Card, Cards, Download, IconButton } from "../ui/controls.js";
+import { Button, Card, Cards, Download, hint, IconButton } from "../ui/controls.js";
 
 /** @import { Moment, ScreenProps } from "../lib/types.js" */
 
@@ -35,10 +35,7 @@ export function History({ live }) {
   const report = `/api/game/report?language=${preferences.lang}&unit=${preferences.unit}`;
   return html`<main class="screen">
     <${Board}
-      state=${state}
-      rules=${game.rules}
-      optics=${past ? past.optics : live.camera.optics}
-      picture=${past ? `/api/history/${past.event}/picture.jpg` : "live"}
+      moment=${moment}
       control=${control?.control}
       kinds=${measuring.kinds}
       onTap=${measuring.tap}
@@ -55,9 +52,7 @@ export function History({ live }) {
           <${Download} href="/api/game/export">${say("Game file", "Fichier de la partie")}<//>
         </div>
         <${Card} title=${say("Rewind", "Revenir en arrière")}>
-          <p class="hint">
-            ${say("Choose a moment, then tap models to measure as they stood. The game is not changed.", "Choisissez un moment, puis touchez les figurines pour les mesurer là où elles étaient. La partie ne change pas.")}
-          </p>
+          ${hint(say("Choose a moment, then tap models to measure as they stood. The game is not changed.", "Choisissez un moment, puis touchez les figurines pour les mesurer là où elles étaient. La partie ne change pas."))}
           <ol class="timeline">
             ${entries
               .slice(-rows)

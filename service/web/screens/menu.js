@@ -1,9 +1,11 @@
 /** Language and units, saved games, and other devices. */
 import { useEffect, useState } from "preact/hooks";
-import { act, send, useReply } from "../lib/api.js";
+import { send, useReply } from "../lib/api.js";
 import { html } from "../lib/html.js";
-import { prefer, preferences, said, say } from "../lib/words.js";
-import { Button, Card, Dialog, Download, FileButton, Fold, Segments, Toggle } from "../ui/controls.js";
+import { dateAndTime, prefer, preferences, said, say } from "../lib/words.js";
+import { AutoScore } from "../setup/missions.js";
+import { Button, Card, Dialog, Download, FileButton, Fold, hint, Segments } from "../ui/controls.js";
+import { LanguagePicker } from "../ui/page.js";
 import { Phones, StreamLinks, ThisDevice } from "./devices.js";
 
 /** @import { ScreenProps, Snapshot } from "../lib/types.js" */
@@ -11,19 +13,16 @@ import { Phones, StreamLinks, ThisDevice } from "./devices.js";
 /** @param {ScreenProps & {onClose: () => void}} props */
 export function Menu({ live, about, onClose }) {
   const player = about.role !== "viewer";
-  const languages = [
-    ["en", "English"],
-    ["fr", "Français"],
-  ];
+
   const units = [
     ["in", say("Inches", "Pouces")],
     ["cm", say("Centimetres", "Centimètres")],
   ];
   return html`<${Dialog} title=${say("Menu", "Menu")} onClose=${onClose}>
     <${Card} title=${say("Settings", "Réglages")}>
-      <${Segments} options=${languages} value=${preferences.lang} onChange=${(lang) => prefer({ lang })} />
+      <${LanguagePicker} />
       <${Segments} options=${units} value=${preferences.unit} onChange=${(unit) => prefer({ unit })} />
-      ${player && html`<${Toggle} on=${live.game.auto_score} onChange=${(on) => act("settings", { auto_score: on })}>${say("Score without asking", "Marquer les points sans demander")}<//>`}
+      ${player && html`<${AutoScore} game=${live.game} />`}
     <//>
     ${player && html`<${Games} live=${live} onClose=${onClose} />`}
     <${about.role === "operator" ? Phones : ThisDevice} />
@@ -32,9 +31,7 @@ export function Menu({ live, about, onClose }) {
       ${
         player &&
         live.camera.optics &&
-        html`<p class="hint">
-            ${say("Did the camera get a model wrong? Correct it, then save this picture to train a better detector.", "La caméra s'est trompée ? Corrigez, puis enregistrez cette image pour entraîner un meilleur détecteur.")}
-          </p>
+        html`${hint(say("Did the camera get a model wrong? Correct it, then save this picture to train a better detector.", "La caméra s'est trompée ? Corrigez, puis enregistrez cette image pour entraîner un meilleur détecteur."))}
           <${Download} href="/api/sample.zip">${say("Labelled sample", "Échantillon annoté")}<//>`
       }
     <//>
@@ -43,9 +40,6 @@ export function Menu({ live, about, onClose }) {
     </p>
   <//>`;
 }
-
-const when = (/** @type {number} */ seconds) =>
-  new Date(seconds * 1000).toLocaleString(preferences.lang, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {{live: Snapshot, onClose: () => void}} props */
 function Games({ live, onClose }) {
@@ -69,9 +63,9 @@ function Games({ live, onClose }) {
     const facts = [rules && said(rules), players.filter(Boolean).join(" – "), reached];
     return html`<li>
       <span>
-        ${started_at ? when(started_at) : id}
+        ${started_at ? dateAndTime(started_at) : id}
         <small>${facts.filter(Boolean).join(" · ")}</small>
-        ${imported_at && html`<small>${say("Imported {when}", "Importée le {when}", { when: when(imported_at) })}</small>`}
+        ${imported_at && html`<small>${say("Imported {when}", "Importée le {when}", { when: dateAndTime(imported_at) })}</small>`}
       </span>
       <${Button} kind="chip" onClick=${() => change(send("POST games/{game_id}/open", null, { game_id: id }), "table")}
         >${say("Open", "Ouvrir")}<//
@@ -79,9 +73,7 @@ function Games({ live, onClose }) {
     </li>`;
   });
   return html`<${Card} title=${say("Games", "Parties")}>
-    <p class="hint">
-      ${say("Every action is saved as it happens, so you can leave this game and come back.", "Chaque action est enregistrée aussitôt : vous pouvez quitter cette partie et y revenir.")}
-    </p>
+    ${hint(say("Every action is saved as it happens, so you can leave this game and come back.", "Chaque action est enregistrée aussitôt : vous pouvez quitter cette partie et y revenir."))}
     <div class="row">
       <${Button} kind="primary" onClick=${() => change(send("POST games", { keep_terrain: false }), "setup")}
         >${say("New game", "Nouvelle partie")}<//

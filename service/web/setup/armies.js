@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { edit, send, useReply } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
-import { withChange } from "../lib/lists.js";
+import { byId, toggled, withChange } from "../lib/lists.js";
 import { baseName, label, sideName } from "../lib/names.js";
 import { number, say } from "../lib/words.js";
 import { bringOn } from "../play/handling.js";
@@ -11,11 +11,12 @@ import { Footprint } from "../play/model-card.js";
 import { Board } from "../table/board.js";
 import { contains, onTable } from "../table/shapes.js";
 import { ringPath } from "../table/view.js";
-import { Button, Card, IconButton, NumberField, SidePicker, TextField } from "../ui/controls.js";
+import { Button, Card, IconButton, SidePicker } from "../ui/controls.js";
 import { Credit } from "../ui/credit.js";
+import { fieldsOf, NumberField, TextField } from "../ui/fields.js";
 import { ArmyListDialog } from "./army-list.js";
 import { Step } from "./frame.js";
-import { SavedArmies } from "./saved-armies.js";
+import { SavedArmies } from "./saved.js";
 import { SquadCards, useSquads } from "./squads.js";
 import { UnitDialog } from "./units.js";
 
@@ -32,7 +33,7 @@ export function ArmiesStep({ live, about }) {
   const [lasso, setLasso] = useState(/** @type {Point[]} */ ([]));
   const [placing, setPlacing] = useState(/** @type {Miniature[]} */ ([]));
   const [dialog, setDialog] = useDraft("armies dialog", "");
-  const side = state.sides.find(({ id }) => id === sideId);
+
   const opened = state.units.find(({ id }) => `unit ${id}` === dialog);
   const standing = state.models.filter(onTable);
   const selected = standing.filter(({ id }) => chosen.includes(id)).map(({ id }) => id);
@@ -47,8 +48,7 @@ export function ArmiesStep({ live, about }) {
   /** @param {Touch} touch */
   const tap = ({ model, at }) => {
     if (placing.length) bringOn(live, placing, at);
-    else
-      choose(!model ? [] : chosen.includes(model.id) ? chosen.filter((id) => id !== model.id) : [...chosen, model.id]);
+    else choose(model ? toggled(chosen, model.id) : []);
     setPlacing([]);
   };
   /** @param {Touch} touch */
@@ -68,8 +68,9 @@ export function ArmiesStep({ live, about }) {
   const newUnit = () => assign({ side: sideId, name: say("Unit {n}", "Unité {n}", { n: state.units.length + 1 }) });
   const release = async (/** @type {Partial<BodyOf<"POST game/units/release">>} */ fate) =>
     (await send("POST game/units/release", { models: selected, ...fate })) && choose([]);
-  const changeSide = (/** @type {Partial<Side>} */ changes) =>
-    edit({ sides: withChange(state.sides, sideId, changes) });
+  const field = fieldsOf(byId(state.sides, sideId), (/** @type {Partial<Side>} */ changes) =>
+    edit({ sides: withChange(state.sides, sideId, changes) }),
+  );
 
   const row = (/** @type {Unit} */ unit) => {
     const members = state.models.filter((model) => model.unit === unit.id);
@@ -106,9 +107,7 @@ export function ArmiesStep({ live, about }) {
     game.stage === "setup" &&
     state.models.some((m) => m.side === sideId && m.status === "reserve");
   const stage = html`<${Board}
-    state=${state}
-    rules=${game.rules}
-    optics=${live.camera.optics}
+    moment=${live}
     zones
     presence=${live.presence}
     kinds=${proposing ? squads.kinds : Object.fromEntries(selected.map((id) => [id, "picked"]))}
@@ -144,22 +143,13 @@ export function ArmiesStep({ live, about }) {
             onClick=${() => release({ delete: true })}
           />
         </div>
-        ${selected.length === 1 && html`<${Footprint} live=${live} model=${standing.find(({ id }) => id === selected[0])} />`}
+        ${selected.length === 1 && html`<${Footprint} live=${live} model=${byId(standing, selected[0])} />`}
       <//>`
     }
     <${Card} key=${sideId}>
       <div class="form" hidden=${selected.length > 0}>
-        <${TextField}
-          title=${say("Player", "Joueur")}
-          value=${side?.name}
-          onChange=${(name) => changeSide({ name: name || null })}
-        />
-        <${TextField}
-          title=${say("Faction", "Faction")}
-          value=${side?.faction}
-          onChange=${(faction) => changeSide({ faction: faction || null })}
-        />
-        ${game.rules.formations && html`<${NumberField} title=${say("Players in the team", "Joueurs dans l'équipe")} value=${side?.players} onChange=${(players) => changeSide({ players })} />`}
+        ${field(TextField, "name", say("Player", "Joueur"))}${field(TextField, "faction", say("Faction", "Faction"))}
+        ${game.rules.formations && field(NumberField, "players", say("Players in the team", "Joueurs dans l'équipe"))}
       </div>
       ${mayDeploy && html`<${Button} kind="primary" onClick=${() => send("POST game/deployment", { side: sideId })}>${say("Put them all in their zone", "Tout poser dans sa zone")}<//>`}
       ${

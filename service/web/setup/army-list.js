@@ -4,8 +4,9 @@ import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
 import { sideName } from "../lib/names.js";
 import { number, said, say } from "../lib/words.js";
-import { Button, Dialog, FileButton, Toggle, Warning } from "../ui/controls.js";
+import { Button, Dialog, FileButton, hint, warning } from "../ui/controls.js";
 import { Credit } from "../ui/credit.js";
+import { fieldsOf, Toggle } from "../ui/fields.js";
 import { ListedUnit } from "./listed-unit.js";
 import { kindOf } from "./profile-fields.js";
 
@@ -76,9 +77,7 @@ export function ArmyListDialog({ live: { state, game }, about, side, byHand, onC
       read(event.dataTransfer.files[0]);
     };
     return html`<${Dialog} title=${title} onClose=${onClose}>
-      <p class="hint">
-        ${say("BattleScribe, New Recruit, the official app, WTC text or a spreadsheet's CSV.", "BattleScribe, New Recruit, l'application officielle, le texte WTC ou le CSV d'un tableur.")}
-      </p>
+      ${hint(say("BattleScribe, New Recruit, the official app, WTC text or a spreadsheet's CSV.", "BattleScribe, New Recruit, l'application officielle, le texte WTC ou le CSV d'un tableur."))}
       <textarea
         rows="9"
         aria-label=${say("Army list", "Liste d'armée")}
@@ -110,6 +109,7 @@ export function ArmyListDialog({ live: { state, game }, about, side, byHand, onC
     setRoster((last) => last && { ...last, flags: found.flags, credit: found.credit, units: last.units.map(renewed) });
   };
   const { alone = game.rules.name.startsWith("kill-team"), replace = !byHand } = roster;
+  const field = fieldsOf({ alone, replace }, (changes) => setRoster({ ...roster, ...changes }));
   const fielded = roster.units.filter((unit) => unit.models);
   const sum = (/** @type {"models" | "points"} */ key) => fielded.reduce((total, unit) => total + (unit[key] ?? 0), 0);
   const unsure = [...new Set(fielded.filter((unit) => unit.unsure.length).map((unit) => unit.name))];
@@ -142,11 +142,9 @@ export function ArmyListDialog({ live: { state, game }, about, side, byHand, onC
     setPasted(null);
   };
   return html`<${Dialog} title=${title} onClose=${onClose}>
-    <p class="hint">
-      ${say("Check each count against the models in your case. A count of 0 leaves a unit out.", "Comparez chaque effectif aux figurines de votre mallette. Un effectif de 0 écarte l'unité.")}
-    </p>
+    ${hint(say("Check each count against the models in your case. A count of 0 leaves a unit out.", "Comparez chaque effectif aux figurines de votre mallette. Un effectif de 0 écarte l'unité."))}
     <${Credit} credit=${roster.credit} />
-    ${roster.flags?.map((flag) => html`<${Warning}>${said(flag)}<//>`)}
+    ${roster.flags?.map((flag) => warning(said(flag)))}
     <div class="roster">
       <div class="roster-row hint" aria-hidden="true">
         <span>${say("Unit", "Unité")}</span><span>${say("Models", "Fig.")}</span><span>${say("Points", "Points")}</span>
@@ -158,22 +156,10 @@ export function ArmyListDialog({ live: { state, game }, about, side, byHand, onC
     <${Button} icon="plus" onClick=${() => update((units) => [...units, toCheck()])}
       >${say("Another unit", "Une autre unité")}<//
     >
-    <${Toggle} on=${alone} onChange=${(alone) => setRoster({ ...roster, alone })}
-      >${say("Each model acts alone", "Chaque figurine agit seule")}<//
-    >
-    ${
-      state.units.some((unit) => unit.side === side) &&
-      html`<${Toggle} on=${replace} onChange=${(replace) => setRoster({ ...roster, replace })}
-        >${say("Replace the army that {side} has", "Remplacer l'armée actuelle de {side}", { side: sideName(state, side) })}<//
-      >`
-    }
-    ${unsure.length > 0 && html`<${Warning}>${say("Still to check: {names}.", "Reste à vérifier : {names}.", { names: unsure.join(", ") })}<//>`}
-    ${
-      hasGaps &&
-      html`<p class="hint">
-        ${say("Where nothing is given, a model is infantry with OC 1 and the rules' usual Move, on a 32 mm base until the camera measures it.", "Sans indication, une figurine est de l'infanterie de CO 1, au Mouvement habituel des règles, sur un socle de 32 mm tant que la caméra ne l'a pas mesuré.")}
-      </p>`
-    }
+    ${field(Toggle, "alone", say("Each model acts alone", "Chaque figurine agit seule"))}
+    ${state.units.some((unit) => unit.side === side) && field(Toggle, "replace", say("Replace the army that {side} has", "Remplacer l'armée actuelle de {side}", { side: sideName(state, side) }))}
+    ${unsure.length > 0 && warning(say("Still to check: {names}.", "Reste à vérifier : {names}.", { names: unsure.join(", ") }))}
+    ${hasGaps && hint(say("Where nothing is given, a model is infantry with OC 1 and the rules' usual Move, on a 32 mm base until the camera measures it.", "Sans indication, une figurine est de l'infanterie de CO 1, au Mouvement habituel des règles, sur un socle de 32 mm tant que la caméra ne l'a pas mesuré."))}
     <${Button} kind="primary" onClick=${confirm}
       >${say("Confirm {n} models, {points} points", "Confirmer {n} figurines, {points} points", { n: sum("models"), points: number(sum("points")) })}<//
     >

@@ -8,7 +8,8 @@ import { length, number, said, say, tableSize } from "../lib/words.js";
 import { Grid } from "../table/layers.js";
 import { distance, nearest } from "../table/shapes.js";
 import { cameraProjection } from "../table/view.js";
-import { Button, Card, Download, Fold, LengthField, Warning } from "../ui/controls.js";
+import { Button, Card, Download, Fold, hint, warning } from "../ui/controls.js";
+import { LengthField } from "../ui/fields.js";
 import { CameraStage } from "./camera.js";
 import { Step } from "./frame.js";
 import { useOutline } from "./outline.js";
@@ -52,22 +53,19 @@ function Clicking({ camera, optics, points, joined, onChange }) {
   />`;
 }
 
+/** @param {string} value @param {string} note @param {string} [name] */
+const figure = (value, note, name) =>
+  html`<div class="figure" data-figure=${name}><b>${value}</b><small>${note}</small></div>`;
+
 /** @param {{accuracy: Accuracy}} props */
 const AccuracyCard = ({ accuracy }) =>
   html`<${Card} title=${say("Expected error", "Erreur attendue")}>
     <div class="figures">
-      <div class="figure" data-figure="error">
-        <b>${length(accuracy.expected_error_in)}</b><small>${say("on the table", "sur la table")}</small>
-      </div>
-      <div class="figure">
-        <b>${length(accuracy.expected_error_3in_up)}</b
-        ><small>${say("on a floor {height} up", "à un étage de {height}", { height: length(3, 1) })}</small>
-      </div>
+      ${figure(length(accuracy.expected_error_in), say("on the table", "sur la table"), "error")}
+      ${figure(length(accuracy.expected_error_3in_up), say("on a floor {height} up", "à un étage de {height}", { height: length(3, 1) }))}
     </div>
-    <p class="hint">
-      ${say("{n} pixels to the inch. The grid should follow the table's edges.", "{n} pixels par pouce. La grille doit suivre les bords de la table.", { n: number(accuracy.px_per_inch, 0) })}
-    </p>
-    ${accuracy.warning_texts.map((warning) => html`<${Warning}>${said(warning)}<//>`)}
+    ${hint(say("{n} pixels to the inch. The grid should follow the table's edges.", "{n} pixels par pouce. La grille doit suivre les bords de la table.", { n: number(accuracy.px_per_inch, 0) }))}
+    ${accuracy.warning_texts.map((text) => warning(said(text)))}
   <//>`;
 
 /**
@@ -182,16 +180,16 @@ function Fitting({ live, about, draft, onChange }) {
     stage=${stage}
     onward=${onward}
   >
-    ${!live.camera.size_px && html`<${Warning}>${say("Choose a camera or a photo first.", "Choisissez d'abord une caméra ou une photo.")}<//>`}
+    ${!live.camera.size_px && warning(say("Choose a camera or a photo first.", "Choisissez d'abord une caméra ou une photo."))}
     <${Card} kind=${unsaid ? "prompt" : ""}>
       <${TableSize} about=${about} value=${table} unsaid=${unsaid} onChange=${(table) => onChange({ table })} />
     <//>
     <${Card}>
       <p class="aim" hidden=${Boolean(preview.error)}>${aim}</p>
-      ${outline.refusal && html`<p class="hint">${outline.refusal}</p>`}
+      ${outline.refusal && hint(outline.refusal)}
       ${!points.length && !outline.searching && !unsaid && live.camera.size_px && html`<${Button} onClick=${findAgain}>${say("Find the mat", "Chercher le tapis")}<//>`}
-      ${points.length >= 4 && !preview.error && !preview.optics && html`<p class="hint">${say("Measuring…", "Mesure en cours…")}</p>`}
-      ${preview.error && html`<${Warning}>${preview.error}<//>`}
+      ${points.length >= 4 && !preview.error && !preview.optics && hint(say("Measuring…", "Mesure en cours…"))}
+      ${preview.error && warning(preview.error)}
       ${
         points.length > 0 &&
         html`<div class="row">
@@ -212,9 +210,7 @@ function Fitting({ live, about, draft, onChange }) {
     <//>
     ${preview.accuracy && html`<${AccuracyCard} accuracy=${preview.accuracy} />`}
     <${Fold} title=${say("Use printed markers instead", "Utiliser plutôt des repères imprimés")}>
-      <p class="hint">
-        ${say("Print the sheets at 100% and lay them as they say. Give the table's size above.", "Imprimez les feuilles à 100 % et posez-les comme indiqué. Donnez la taille de la table ci-dessus.")}
-      </p>
+      ${hint(say("Print the sheets at 100% and lay them as they say. Give the table's size above.", "Imprimez les feuilles à 100 % et posez-les comme indiqué. Donnez la taille de la table ci-dessus."))}
       <div class="row">
         <${Download} href="/api/calibration/markers.pdf?paper=a4">A4<//>
         <${Download} href="/api/calibration/markers.pdf?paper=letter">Letter<//>
@@ -260,32 +256,31 @@ function Checking({ live, optics, onAgain, onResize }) {
     }
     ${calibrated && html`<${AccuracyCard} accuracy=${calibrated.accuracy} />`}
     <${Card} title=${say("Tape check", "Vérification au mètre")}>
-      <p class="hint">
-        ${say("Lay a tape on the table and tap the two ends of a known length.", "Posez un mètre sur la table et touchez les deux bouts d'une longueur connue.")}
-      </p>
+      ${hint(say("Lay a tape on the table and tap the two ends of a known length.", "Posez un mètre sur la table et touchez les deux bouts d'une longueur connue."))}
       <${LengthField}
         title=${say("Known length", "Longueur connue")}
         value=${knownIn}
         onChange=${(inches) => setKnownIn(inches ?? knownIn)}
       />
-      ${error && html`<${Warning}>${error}<//>`}
+      ${error && warning(error)}
       ${
         check &&
         html`<div class="figures">
-            <div class="figure"><b>${length(check.measured_in)}</b><small>${say("measured", "mesuré")}</small></div>
-            <div class="figure" data-figure="difference">
-              <b>${check.difference_in >= 0.005 ? "+" : ""}${length(check.difference_in)}</b
-              ><small>${say("difference", "écart")}</small>
-            </div>
+            ${figure(length(check.measured_in), say("measured", "mesuré"))}
+            ${figure((check.difference_in >= 0.005 ? "+" : "") + length(check.difference_in), say("difference", "écart"), "difference")}
           </div>
           ${
             check.agrees
               ? html`<p class="aim">
                   ${say("They agree, within {margin}.", "Les mesures concordent, à {margin} près.", { margin: length(check.margin_in) })}
                 </p>`
-              : html`<${Warning}
-                  >${say("That is more than the expected {margin}. Check the table's size and the corners.", "C'est plus que les {margin} attendus. Vérifiez la taille de la table et les coins.", { margin: length(check.margin_in) })}<//
-                >`
+              : warning(
+                  say(
+                    "That is more than the expected {margin}. Check the table's size and the corners.",
+                    "C'est plus que les {margin} attendus. Vérifiez la taille de la table et les coins.",
+                    { margin: length(check.margin_in) },
+                  ),
+                )
           }`
       }
     <//>

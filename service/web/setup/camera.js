@@ -9,7 +9,8 @@ import { onTable } from "../table/shapes.js";
 import { Stage } from "../table/stage.js";
 import { pictureBounds } from "../table/view.js";
 import { cameraState } from "../ui/camera-state.js";
-import { Button, Card, FileButton, Select, TextField, Warning } from "../ui/controls.js";
+import { Button, Card, FileButton, hint, warning } from "../ui/controls.js";
+import { Select, TextField } from "../ui/fields.js";
 import { Blank, goTo, Step } from "./frame.js";
 
 /** @import { Camera, ScreenProps } from "../lib/types.js" */
@@ -60,7 +61,7 @@ export function CameraStep({ live, about }) {
     ${
       camera.kind &&
       html`<${Card} title=${camera.name}>
-        <p class="hint">${details.filter(Boolean).join(" · ") || cameraState(camera)[1]}</p>
+        ${hint(details.filter(Boolean).join(" · ") || cameraState(camera)[1])}
         ${operator && camera.kind === "camera" && html`<${Mode} camera=${camera} />`}
         ${
           camera.kind === "photo" &&
@@ -71,7 +72,7 @@ export function CameraStep({ live, about }) {
         }
       <//>`
     }
-    ${operator ? html`<${Sources} />` : html`<p class="hint">${say("A camera is chosen on the computer that runs Tapeless.", "La caméra se choisit sur l'ordinateur où tourne Tapeless.")}</p>`}
+    ${operator ? html`<${Sources} />` : hint(say("A camera is chosen on the computer that runs Tapeless.", "La caméra se choisit sur l'ordinateur où tourne Tapeless."))}
     <${Card} title=${say("No webcam?", "Pas de webcam ?")}>
       <div class="row">
         <a class="button" href=${operator ? "#start/phone" : "#start"}
@@ -97,8 +98,8 @@ function Mode({ camera }) {
       value=${mode.size_px}
       onChange=${(size) => send("PUT camera/mode", { size_px: size }).then(askAgain)}
     />
-    ${declined && html`<p class="hint">${say("The camera lacks that size, and gives its nearest.", "La caméra n'a pas cette taille, et donne la plus proche.")}</p>`}
-    ${mode.note && html`<p class="hint">${said(mode.note)}</p>`}`;
+    ${declined && hint(say("The camera lacks that size, and gives its nearest.", "La caméra n'a pas cette taille, et donne la plus proche."))}
+    ${mode.note && hint(said(mode.note))}`;
 }
 
 function Sources() {
@@ -113,7 +114,7 @@ function Sources() {
   const again = html`<${Button} kind="chip" onClick=${lookAgain}>${say("Look again", "Actualiser")}<//>`;
   return html`<${Card} title=${say("USB camera", "Caméra USB")} aside=${again}>
       ${cameras?.map(({ name, source }) => html`<${Button} icon="camera" onClick=${() => connect(source)}>${name}<//>`)}
-      ${!cameras?.length && html`<p class="hint">${cameras ? say("None is plugged in.", "Aucune n'est branchée.") : say("Looking…", "Recherche…")}</p>`}
+      ${!cameras?.length && hint(cameras ? say("None is plugged in.", "Aucune n'est branchée.") : say("Looking…", "Recherche…"))}
     <//>
     <${Card} title=${say("Network camera or video file", "Caméra réseau ou fichier vidéo")}>
       <form class="row" onSubmit=${submit}>
@@ -143,8 +144,8 @@ export function MatStep({ live }) {
     "Videz la table, reculez et prenez une image. Elle aide la caméra à distinguer le motif du tapis de ce qui est posé dessus.",
   );
   return html`<${Step} live=${live} name="mat" intro=${intro} stage=${html`<${CameraStage} camera=${camera} />`}>
-    ${!camera.optics && html`<${Warning}>${say("This needs a calibrated camera.", "Il faut une caméra étalonnée.")}<//>`}
-    ${seen > 0 && html`<${Warning}>${say("The camera sees models on the table: {n}. Whatever is in this picture is ignored afterwards.", "La caméra voit des figurines sur la table : {n}. Tout ce qui figure sur cette image sera ignoré ensuite.", { n: seen })}<//>`}
+    ${!camera.optics && warning(say("This needs a calibrated camera.", "Il faut une caméra étalonnée."))}
+    ${seen > 0 && warning(say("The camera sees models on the table: {n}. Whatever is in this picture is ignored afterwards.", "La caméra voit des figurines sur la table : {n}. Tout ce qui figure sur cette image sera ignoré ensuite.", { n: seen }))}
     <${Button} kind=${taken || seen ? "" : "primary"} icon="camera" disabled=${!camera.optics} onClick=${take}>
       ${taken ? say("Take it again", "La reprendre") : say("The mat is empty: take the picture", "Le tapis est vide : prendre l'image")}
     <//>
@@ -153,9 +154,12 @@ export function MatStep({ live }) {
         ? html`<${Button} icon="trash" onClick=${() => send("DELETE pictures/{name}", null, { name: "empty" })}
             >${say("Forget the picture", "Oublier l'image")}<//
           >`
-        : html`<p class="hint">
-            ${say("Is the table already set? Skip this: Tapeless works without it.", "La table est déjà prête ? Passez : Tapeless fonctionne sans.")}
-          </p>`
+        : hint(
+            say(
+              "Is the table already set? Skip this: Tapeless works without it.",
+              "La table est déjà prête ? Passez : Tapeless fonctionne sans.",
+            ),
+          )
     }
   <//>`;
 }

@@ -3,13 +3,14 @@ import { useState } from "preact/hooks";
 import { act, edit, useReply } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
+import { idsOf } from "../lib/lists.js";
 import { said, say } from "../lib/words.js";
 import { bringOn, useDragging } from "../play/handling.js";
 import { OffTable } from "../play/other-cards.js";
 import { Board } from "../table/board.js";
 import { Shapes } from "../table/layers.js";
 import { onTable } from "../table/shapes.js";
-import { Button, Card, Chip, SidePicker, Warning } from "../ui/controls.js";
+import { Button, Card, hint, SidePicker, warning } from "../ui/controls.js";
 import { Step } from "./frame.js";
 import { layOutOnce } from "./rules.js";
 
@@ -21,9 +22,8 @@ export function DeploymentStep({ live }) {
   const { state, game } = live;
   const { value: checks, error } = useReply("GET ask/checks", {}, live.event);
   const [placing, setPlacing] = useState(/** @type {Miniature[]} */ ([]));
-  const [wholeUnit, setWholeUnit] = useState(false);
   const [chosenFirst, setFirst] = useDraft("first", "");
-  const dragging = useDragging(live, wholeUnit);
+  const dragging = useDragging(live);
   const defender = state.sides.find(({ role }) => role === "defender")?.id;
   const first = chosenFirst || (game.rules.mission.defender_first && defender) || state.sides[0]?.id;
   const problems = checks?.problems ?? [];
@@ -41,18 +41,16 @@ export function DeploymentStep({ live }) {
     setPlacing([]);
   };
   const stage = html`<${Board}
-    state=${state}
-    rules=${game.rules}
-    optics=${live.camera.optics}
+    moment=${live}
     zones
     control=${live.control?.control}
     presence=${live.presence}
-    kinds=${Object.fromEntries([...problems.flatMap(({ ids }) => ids), ...sideless.map(({ id }) => id)].map((id) => [id, "doubtful"]))}
+    kinds=${Object.fromEntries([...problems.flatMap(({ ids }) => ids), ...idsOf(sideless)].map((id) => [id, "doubtful"]))}
     onTap=${place}
     onGrab=${dragging.grab}
     over=${(view) => html`<${Shapes} view=${view} shapes=${checks?.shapes ?? []} />${dragging.draw(view)}`}
   >
-    ${state.units.length > 0 && html`<${Chip} on=${wholeUnit} onClick=${() => setWholeUnit(!wholeUnit)}>${say("Drag units", "Par unité")}<//>`}
+    ${dragging.unitSwitch}
   <//>`;
   const words =
     game.stage !== "setup"
@@ -79,15 +77,13 @@ export function DeploymentStep({ live }) {
     <${Card} title=${say("Legality check", "Vérification")} data-checks=${checks?.verdict}>
       ${
         unlaid &&
-        html`<p class="hint">
-            ${say("The mission's zones and objectives are not on the table yet.", "Les zones et objectifs de la mission ne sont pas encore sur la table.")}
-          </p>
+        html`${hint(say("The mission's zones and objectives are not on the table yet.", "Les zones et objectifs de la mission ne sont pas encore sur la table."))}
           <${Button} onClick=${() => layOutOnce(live)}>${say("Lay out the mission", "Placer la mission")}<//>`
       }
-      ${error && html`<${Warning}>${error}<//>`}
-      ${sideless.length > 0 && html`<${Warning}>${say("Models with no side hold nothing: {n}. Give them one in the Armies step.", "Les figurines sans camp ne tiennent rien : {n}. Donnez-leur un camp à l'étape Armées.", { n: sideless.length })}<//>`}
-      ${loose.length > 0 && html`<${Warning}>${say("Models that are in no unit, and so have no profile: {n}.", "Figurines sans unité, et donc sans profil : {n}.", { n: loose.length })}${" "}<a href="#setup/armies">${say("Assign them", "Les affecter")}</a><//>`}
-      ${problems.map(({ reason }) => html`<${Warning}>${said(reason)}<//>`)}
+      ${error && warning(error)}
+      ${sideless.length > 0 && warning(say("Models with no side hold nothing: {n}. Give them one in the Armies step.", "Les figurines sans camp ne tiennent rien : {n}. Donnez-leur un camp à l'étape Armées.", { n: sideless.length }))}
+      ${loose.length > 0 && warning(html`${say("Models that are in no unit, and so have no profile: {n}.", "Figurines sans unité, et donc sans profil : {n}.", { n: loose.length })}${" "}<a href="#setup/armies">${say("Assign them", "Les affecter")}</a>`)}
+      ${problems.map(({ reason }) => warning(said(reason)))}
       ${checks && !problems.length && html`<p class="aim">${`✓ ${said(checks.reason)}`}</p>`}
     <//>
     <${OffTable} state=${state} onBring=${setPlacing} />

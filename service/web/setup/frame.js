@@ -2,7 +2,7 @@
 import { send } from "../lib/api.js";
 import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
-import { Button, Cards, Dialog, IconButton } from "../ui/controls.js";
+import { Button, Cards, IconButton, pageHeading } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
 import { UndoButton } from "../ui/undo.js";
 
@@ -54,13 +54,7 @@ export function Step({ live, name, intro, stage, onward, subject, children }) {
             </a>`,
         )}
       </nav>
-      <${Cards} subject=${subject}>
-        <header class="intro">
-          <h1>${all[index].title}</h1>
-          <p class="hint">${intro}</p>
-        </header>
-        ${children}
-      <//>
+      <${Cards} subject=${subject}>${pageHeading(all[index].title, intro)}${children}<//>
       <footer class="turn-bar">
         <a class="button quiet" href="#table">${say("Just measure", "Juste mesurer")}</a>
         <${UndoButton} bare kind="square" game=${live.game} setup=${live.setup_undo} />
@@ -77,15 +71,6 @@ export function Step({ live, name, intro, stage, onward, subject, children }) {
 }
 
 export const goTo = (/** @type {string | undefined} */ name) => void (location.hash = `setup/${name}`);
-
-/** @param {{question: string, yes: string, onYes: () => unknown, onClose: () => void}} props */
-export const Confirm = ({ question, yes, onYes, onClose }) =>
-  html`<${Dialog} title=${question} onClose=${onClose}>
-    <div class="row">
-      <${Button} onClick=${onClose}>${say("Keep it", "Garder")}<//>
-      <${Button} kind="danger" onClick=${() => Promise.resolve(onYes()).then(onClose)}>${yes}<//>
-    </div>
-  <//>`;
 
 export const Blank = ({ title, children }) =>
   html`<section class="stage blank">

@@ -2,7 +2,9 @@
 import { useState } from "preact/hooks";
 import { html } from "../lib/html.js";
 import { said, say } from "../lib/words.js";
-import { Button, Chip, NumberField, Select, TextField, Warning } from "../ui/controls.js";
+import { clamp } from "../table/shapes.js";
+import { Button, Chip, warning } from "../ui/controls.js";
+import { fieldsOf, NumberField, Select, TextField } from "../ui/fields.js";
 import { Icon } from "../ui/icons.js";
 import { ProfileFields, profileLine } from "./profile-fields.js";
 
@@ -25,14 +27,15 @@ const MOST_MODELS = 200;
 export function ListedUnit({ about, units, index, alone, onChange, onProfile, onLookUp }) {
   const unit = units[index];
   const [open, setOpen] = useState(false);
+  const field = fieldsOf(unit, onChange);
   const count = (/** @type {number | null} */ models) =>
-    onChange({ models: Math.max(0, Math.min(MOST_MODELS, Math.round(models ?? 0))), guessed: false });
+    onChange({ models: clamp(Math.round(models ?? 0), 0, MOST_MODELS), guessed: false });
   const flags = unit.flags.filter(({ code }) => (code.startsWith("count") ? unit.guessed : unit.unsure.length));
   const isLed = units.some(({ attached_to }) => attached_to === index);
   const mayLead = !alone && !isLed && (open || unit.can_lead.length > 0 || unit.attached_to !== null);
   const isUnknown = unit.flags.some(({ code }) => code === "datasheet_missing");
   const details = html`
-    ${flags.map((flag) => html`<${Warning}>${said(flag)}<//>`)}
+    ${flags.map((flag) => warning(said(flag)))}
     <div class="chips">
       ${unit.suggestions.map(
         (datasheet) =>
@@ -59,17 +62,7 @@ export function ListedUnit({ about, units, index, alone, onChange, onProfile, on
           />
         </div>`
       }
-      ${
-        mayLead &&
-        html`<div class="stat wide">
-          <${Select}
-            title=${say("Joins", "Rejoint")}
-            options=${bodyguards(units, index)}
-            value=${unit.attached_to}
-            onChange=${(attached_to) => onChange({ attached_to })}
-          />
-        </div>`
-      }
+      ${mayLead && html`<div class="stat wide">${field(Select, "attached_to", say("Joins", "Rejoint"), { options: bodyguards(units, index) })}</div>`}
     </div>
     ${
       unit.remembered &&
@@ -85,12 +78,7 @@ export function ListedUnit({ about, units, index, alone, onChange, onProfile, on
       <div class=${unit.guessed ? "guessed" : ""}>
         <${NumberField} bare title=${say("Models", "Fig.")} value=${unit.models} onChange=${count} />
       </div>
-      <${NumberField}
-        bare
-        title=${say("Points", "Points")}
-        value=${unit.points}
-        onChange=${(points) => onChange({ points })}
-      />
+      ${field(NumberField, "points", say("Points", "Points"), { bare: true })}
     </div>
     <button type="button" class="profile-line" aria-expanded=${open} onClick=${() => setOpen(!open)}>
       ${profileLine(unit)}<${Icon} name="pencil" />

@@ -3,7 +3,7 @@ import { html } from "../lib/html.js";
 import { baseName } from "../lib/names.js";
 import { length, say } from "../lib/words.js";
 import { BasePicker } from "../play/model-card.js";
-import { LengthField, NumberField, Select, TextField } from "../ui/controls.js";
+import { fieldsOf, LengthField, NumberField, Select, TextField } from "../ui/fields.js";
 
 /** @import { UnitAnswer } from "../lib/openapi.js" */
 /** @import { About, Miniature } from "../lib/types.js" */
@@ -48,20 +48,15 @@ export function profileLine({ move, oc, base_mm, base_shape, capacity, keywords 
 export function ProfileFields({ about, profile, only, unsure = [], onChange }) {
   const { keywords } = profile;
   const kind = kindOf(keywords);
-  const count = (/** @type {string} */ key, /** @type {string} */ title) =>
-    html`<${NumberField} title=${title} value=${profile[key]} onChange=${(value) => onChange({ [key]: value })} />`;
+  const field = fieldsOf(profile, onChange);
   const bases = [
     [{}, "?"],
     [SOME_HULL, say("A hull or a tray…", "Une coque ou un plateau…")],
     ...about.base_sizes_mm.map((base_mm) => [{ base_mm, base_shape: null }, baseName(base_mm)]),
   ];
   const fields = {
-    move: html`<${LengthField}
-      title=${say("Move", "Mouvement")}
-      value=${profile.move}
-      onChange=${(move) => onChange({ move })}
-    />`,
-    oc: count("oc", say("Objective control", "Contrôle d'objectif")),
+    move: field(LengthField, "move", say("Move", "Mouvement")),
+    oc: field(NumberField, "oc", say("Objective control", "Contrôle d'objectif")),
     base_mm:
       profile.base_mm || profile.hull
         ? html`<${BasePicker} about=${about} base=${profile} onChange=${onChange} />`
@@ -72,8 +67,8 @@ export function ProfileFields({ about, profile, only, unsure = [], onChange }) {
       value=${kind}
       onChange=${(chosen) => onChange({ keywords: [chosen, ...keywords.filter((word) => !(word in kindNames()))] })}
     />`,
-    leadership: count("leadership", say("Leadership", "Commandement")),
-    capacity: count("capacity", say("Transport capacity", "Capacité de transport")),
+    leadership: field(NumberField, "leadership", say("Leadership", "Commandement")),
+    capacity: field(NumberField, "capacity", say("Transport capacity", "Capacité de transport")),
     allKeywords: html`<${TextField}
       title=${say("Keywords, with commas between", "Mots-clés (anglais), séparés par des virgules")}
       value=${keywords.join(", ")}

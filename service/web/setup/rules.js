@@ -3,9 +3,10 @@ import { act, send, useReply } from "../lib/api.js";
 import { html } from "../lib/html.js";
 import { said, say, tableSize } from "../lib/words.js";
 import { Board } from "../table/board.js";
-import { Button, Card, FileButton, Fold, NumberField, Select, Toggle, Warning } from "../ui/controls.js";
+import { Button, Card, FileButton, Fold, hint, warning } from "../ui/controls.js";
+import { fieldsOf, NumberField, Select } from "../ui/fields.js";
 import { goTo, Step } from "./frame.js";
-import { MissionCards } from "./missions.js";
+import { AutoScore, MissionCards } from "./missions.js";
 
 /** @import { Game, ScreenProps, Snapshot } from "../lib/types.js" */
 
@@ -16,7 +17,7 @@ export const layOutOnce = async ({ state }) => state.sides.some(({ zone }) => zo
 
 /** @param {ScreenProps} props */
 export function RulesStep({ live }) {
-  const { state, game, camera } = live;
+  const { state, game } = live;
   const books = useReply("GET rules", {}).value ?? [];
   const [name, lender = ""] = game.rules.name.split("+");
   const book = books.find((each) => each.name === name);
@@ -31,13 +32,8 @@ export function RulesStep({ live }) {
   ];
   const { width, depth } = state.table;
   const usual = game.rules.table.sizes;
-  const stage = html`<${Board}
-    state=${state}
-    rules=${game.rules}
-    optics=${camera.optics}
-    zones
-    control=${live.control?.control}
-  />`;
+  const isUsual = usual.some(([w, d]) => w === width && d === depth);
+  const stage = html`<${Board} moment=${live} zones control=${live.control?.control} />`;
   const onward = html`<${Button} kind="primary" onClick=${async () => (await layOutOnce(live)) && goTo("armies")}
     >${say("Continue", "Continuer")}<//
   >`;
@@ -48,7 +44,7 @@ export function RulesStep({ live }) {
       intro=${say("The rules are fixed once the game has started. For other rules, start a new game from the menu.", "Les règles sont figées une fois la partie commencée. Pour en changer, lancez une nouvelle partie depuis le menu.")}
     >
       <${Card} title="${said(game.rules.title)} · ${said(game.rules.mission.title)}"
-        ><p class="hint">${said(game.rules.mission.summary)}</p><//
+        >${hint(said(game.rules.mission.summary))}<//
       >
     <//>`;
   }
@@ -68,7 +64,7 @@ export function RulesStep({ live }) {
         value=${name}
         onChange=${(rules) => choose(rules, null)}
       />
-      <p class="hint">${said(game.rules.summary)}</p>
+      ${hint(said(game.rules.summary))}
       ${(book?.missions ?? [game.rules.mission]).map(
         (each) =>
           html`<button
@@ -79,19 +75,12 @@ export function RulesStep({ live }) {
             ${said(each.title)}<small>${each.name === mission ? summary || ownScoring : said(each.summary)}</small>
           </button>`,
       )}
-      ${
-        !usual.some(([w, d]) => w === width && d === depth) &&
-        html`<${Warning}
-          >${say("These rules are usually played on {usual}. This table is {size}.", "Ces règles se jouent d'habitude sur {usual}. Cette table fait {size}.", { usual: tableSize(usual[0][0], usual[0][1]), size: tableSize(width, depth) })}<//
-        >`
-      }
+      ${!isUsual && warning(say("These rules are usually played on {usual}. This table is {size}.", "Ces règles se jouent d'habitude sur {usual}. Cette table fait {size}.", { usual: tableSize(usual[0][0], usual[0][1]), size: tableSize(width, depth) }))}
     <//>
     <${MissionCards} live=${live} />
     ${Object.keys(game.rules.mission.scoring).length > 0 && html`<${Scoring} game=${game} onReset=${book && !summary && (() => choose(game.rules.name, mission, false))} />`}
     <${Fold} title=${say("More options", "Plus d'options")}>
-      <${Toggle} on=${game.auto_score} onChange=${(on) => act("settings", { auto_score: on })}
-        >${say("Score without asking", "Marquer les points sans demander")}<//
-      >
+      <${AutoScore} game=${game} />
       ${book && html`<${Select} title=${say("Terrain rules", "Règles de décor")} options=${lenders} value=${lender} onChange=${(from) => choose(from ? `${name}+${from}` : name, mission)} />`}
       <${Button} onClick=${() => send("POST game/mission-layout", null, { replace: true })}
         >${say("Use the mission's zones and objectives", "Prendre les zones et objectifs de la mission")}<//
@@ -117,25 +106,18 @@ function Scoring({ game, onReset }) {
     ["round", say("Each round", "Chaque round")],
     ["game", say("The game", "La partie")],
   ];
+  const turnsField = fieldsOf(rules.turns, (changes) => withRules({ turns: { ...rules.turns, ...changes } }));
   const forms = Object.entries(rules.mission.scoring).map(([name, scoring]) => {
-    const change = (/** @type {object} */ changes) =>
-      withRules({ scoring: { ...rules.mission.scoring, [name]: { ...scoring, ...changes } } });
-    const field = (/** @type {string} */ key, /** @type {string} */ title) =>
-      html`<${NumberField} title=${title} value=${scoring[key]} onChange=${(value) => change({ [key]: value })} />`;
+    const field = fieldsOf(scoring, (/** @type {object} */ changes) =>
+      withRules({ scoring: { ...rules.mission.scoring, [name]: { ...scoring, ...changes } } }),
+    );
     return html`<div class="form">
-      <${Select}
-        title=${say("Scored at the end of", "Marqués à la fin de")}
-        options=${moments}
-        value=${scoring.at}
-        onChange=${(at) => change({ at })}
-      />
-      ${field("each", say("Points an objective", "Points par objectif"))}${field("round_cap", say("Most in a round", "Maximum par round"))}
-      ${field("game_cap", say("Most in the game", "Maximum par partie"))}${field("from_round", say("From round", "À partir du round"))}
-      <${NumberField}
-        title=${say("Rounds", "Rounds")}
-        value=${rules.turns.rounds}
-        onChange=${(rounds) => withRules({ turns: { ...rules.turns, rounds } })}
-      />
+      ${field(Select, "at", say("Scored at the end of", "Marqués à la fin de"), { options: moments })}
+      ${field(NumberField, "each", say("Points an objective", "Points par objectif"))}
+      ${field(NumberField, "round_cap", say("Most in a round", "Maximum par round"))}
+      ${field(NumberField, "game_cap", say("Most in the game", "Maximum par partie"))}
+      ${field(NumberField, "from_round", say("From round", "À partir du round"))}
+      ${turnsField(NumberField, "rounds", say("Rounds", "Rounds"))}
     </div>`;
   });
   return html`<${Fold} title=${say("Change the scoring", "Modifier le décompte")}

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { edit } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
-import { freshIds, withChange } from "../lib/lists.js";
+import { byId, freshIds, withChange } from "../lib/lists.js";
 import { length } from "../lib/words.js";
 import { Label } from "../table/layers.js";
 import { contains, distance, middle, nearest, nearestWithin, rectangle } from "../table/shapes.js";
@@ -46,7 +46,7 @@ export function useSketching(state, markerMm) {
   const [pen, setPen] = useDraft("pen", /** @type {Pen | null} */ (null));
   const [points, setPoints] = useDraft("sketch", /** @type {Point[]} */ ([]));
   const [draft, setDraft] = useState(/** @type {Partial<State>} */ ({}));
-  const piece = state.terrain.find(({ id }) => id === picked);
+  const piece = byId(state.terrain, picked);
 
   const changed = (/** @type {Partial<Terrain>} */ changes) => ({
     terrain: withChange(state.terrain, picked, changes),
@@ -129,10 +129,8 @@ export function useSketching(state, markerMm) {
 
   const shown = { ...state, ...draft };
   const draw = (/** @type {View} */ view) => {
-    const handles = pen
-      ? points.map(([x, y]) => [x, y, pen.z ?? 0])
-      : (shown.terrain.find(({ id }) => id === picked)?.footprint ?? []);
-    const floors = shown.terrain.find(({ id }) => id === picked)?.floors ?? [];
+    const handles = pen ? points.map(([x, y]) => [x, y, pen.z ?? 0]) : (byId(shown.terrain, picked)?.footprint ?? []);
+    const floors = byId(shown.terrain, picked)?.floors ?? [];
     const closed = handles.length > 2 && pen?.kind !== "wall" ? [...handles, handles[0]] : handles;
     return html`${pen && html`<g class="shape line route"><path d=${linePath(view, closed)} /></g>`}
     ${handles.map(([x, y, z]) => html`<circle class="handle" transform="translate(${view.project(x, y, z)})" r=${7 * view.px} />`)}

@@ -2,7 +2,8 @@
 import { html } from "../lib/html.js";
 import { say, tableSize } from "../lib/words.js";
 import { useSizeDoubt } from "../ui/camera-state.js";
-import { Button, Card, IconButton, LengthField, Select } from "../ui/controls.js";
+import { Button, Card, hint, IconButton } from "../ui/controls.js";
+import { fieldsOf, LengthField, Select } from "../ui/fields.js";
 
 /** @import { About, Snapshot, State } from "../lib/types.js" */
 
@@ -18,6 +19,9 @@ export function TableSize({ about, value: { width, depth }, unsaid, onChange }) 
       `${each.name} (${tableSize(each.width_in, each.depth_in)})`,
     ]),
   ];
+  const field = fieldsOf(unsaid ? null : { width, depth }, (typed) =>
+    onChange({ width: typed.width ?? width, depth: typed.depth ?? depth }),
+  );
   return html`<${Select}
       title=${say("Table size", "Taille de la table")}
       options=${options}
@@ -25,22 +29,14 @@ export function TableSize({ about, value: { width, depth }, unsaid, onChange }) 
       onChange=${(size) => size && onChange({ width: size[0], depth: size[1] })}
     />
     <div class="row">
-      <${LengthField}
-        title=${say("Width", "Largeur")}
-        value=${unsaid ? null : width}
-        onChange=${(inches) => onChange({ width: inches ?? width, depth })}
-      />
+      ${field(LengthField, "width", say("Width", "Largeur"))}
       <${IconButton}
         icon="swap"
         title=${say("Swap", "Échanger")}
         disabled=${unsaid}
         onClick=${() => onChange({ width: depth, depth: width })}
       />
-      <${LengthField}
-        title=${say("Depth", "Profondeur")}
-        value=${unsaid ? null : depth}
-        onChange=${(inches) => onChange({ width, depth: inches ?? depth })}
-      />
+      ${field(LengthField, "depth", say("Depth", "Profondeur"))}
     </div>`;
 }
 
@@ -54,9 +50,7 @@ export function SizeDoubtCard({ live, onResize }) {
     kind="prompt"
     title=${say("Is the table really {size}?", "La table fait-elle bien {size} ?", { size })}
   >
-    <p class="hint">
-      ${say("The smaller bases then measure {mm} mm. With a wrong size, every distance is wrong.", "Les petits socles mesurent alors {mm} mm. Si la taille est fausse, toutes les distances le sont.", { mm: doubt.base_mm })}
-    </p>
+    ${hint(say("The smaller bases then measure {mm} mm. With a wrong size, every distance is wrong.", "Les petits socles mesurent alors {mm} mm. Si la taille est fausse, toutes les distances le sont.", { mm: doubt.base_mm }))}
     <div class="row">
       <${Button} kind="primary" onClick=${() => onResize(width && depth ? { width, depth } : undefined)}>
         ${width && depth ? say("No, it is {size}", "Non, elle fait {size}", { size: tableSize(width, depth) }) : say("No", "Non")}

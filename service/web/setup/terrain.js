@@ -3,18 +3,19 @@ import { useState } from "preact/hooks";
 import { announce, edit, send } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
-import { freshIds, withChange } from "../lib/lists.js";
-import { label, sideName, terrainKinds } from "../lib/names.js";
+import { byId, freshIds, toggled, withChange } from "../lib/lists.js";
+import { label, sideName } from "../lib/names.js";
 import { say } from "../lib/words.js";
 import { Board } from "../table/board.js";
 import { ObjectiveMarker, TerrainPiece } from "../table/layers.js";
 import { contains, distance, middle, onTable } from "../table/shapes.js";
-import { Button, Card, LengthField, Select, Toggle } from "../ui/controls.js";
+import { Button, Card, hint } from "../ui/controls.js";
+import { LengthField, Toggle } from "../ui/fields.js";
 import { Step } from "./frame.js";
-import { SavedLayouts } from "./saved-layouts.js";
+import { SavedLayouts } from "./saved.js";
 import { useSketching } from "./sketching.js";
 import { TableSize } from "./table-size.js";
-import { asKind, ObjectiveForm, PieceForm } from "./terrain-cards.js";
+import { KindAndHeight, ObjectiveForm, PieceForm } from "./terrain-cards.js";
 import { PlacingCard, TournamentCard, usePlacings } from "./tournament.js";
 
 /** @import { Proposal } from "../lib/openapi.js" */
@@ -49,7 +50,7 @@ export function TerrainStep({ live, about }) {
   const [saidBare, setBare] = useState(/** @type {boolean | null} */ (null));
   // A picture kept as the bare terrain would hide any model that is in it, so this is assumed only when it is safe.
   const bare = saidBare ?? (camera.tracking === "ok" && camera.kind !== "photo" && !state.models.some(onTable));
-  const objective = state.objectives.find(({ id }) => id === sketch.picked);
+  const objective = byId(state.objectives, sketch.picked);
   const kept = (list) => list.filter(({ id }) => !refused.includes(id));
 
   const propose = async () => {
@@ -72,9 +73,7 @@ export function TerrainStep({ live, about }) {
     if (await edit(changes)) setProposal(null);
   };
   const stage = html`<${Board}
-    state=${sketch.shown}
-    rules=${game.rules}
-    optics=${camera.optics}
+    moment=${{ ...live, state: sketch.shown }}
     zones
     editing
     kinds=${{ [sketch.picked]: "picked" }}
@@ -93,6 +92,7 @@ export function TerrainStep({ live, about }) {
   />`;
   const pen = (/** @type {string} */ words, /** @type {Pen} */ wanted) =>
     html`<${Button} kind="chip" icon="plus" onClick=${() => sketch.take(wanted)}>${words}<//>`;
+  const noModels = say("No models are on the table yet", "Aucune figurine n'est encore posée");
   const confirm =
     proposal &&
     html`<${Button} kind="primary" onClick=${() => accept(proposal)}>${say("Accept these", "Accepter")}<//>`;
@@ -113,17 +113,13 @@ export function TerrainStep({ live, about }) {
       camera.optics &&
       !proposal &&
       html`<${Card} title=${say("From the camera", "D'après la caméra")}>
-        <${Toggle} on=${bare} onChange=${setBare}
-          >${say("No models are on the table yet", "Aucune figurine n'est encore posée")}<//
-        >
+        <${Toggle} title=${noModels} value=${bare} onChange=${setBare} />
         <${Button} kind=${state.terrain.length ? "" : "primary"} icon="camera" onClick=${propose}
           >${say("Find terrain and objectives", "Chercher décors et objectifs")}<//
         >
         ${
           camera.pictures.includes("terrain") &&
-          html`<p class="hint">
-              ${say("A picture of the bare terrain is kept, from game to game. If the terrain has moved since, find it again with no models on the table, or forget the picture.", "Une image du décor nu est gardée, de partie en partie. Si le décor a bougé depuis, cherchez-le à nouveau sans figurine sur la table, ou oubliez l'image.")}
-            </p>
+          html`${hint(say("A picture of the bare terrain is kept, from game to game. If the terrain has moved since, find it again with no models on the table, or forget the picture.", "Une image du décor nu est gardée, de partie en partie. Si le décor a bougé depuis, cherchez-le à nouveau sans figurine sur la table, ou oubliez l'image."))}
             <${Button} icon="trash" onClick=${() => send("DELETE pictures/{name}", null, { name: "terrain" })}
               >${say("Forget the picture", "Oublier l'image")}<//
             >`
@@ -173,34 +169,16 @@ function PenCard({ sketch, pen }) {
 /** @param {{proposal: Proposal, about: About, refused: string[], onRefuse: Function, onChange: Function}} props */
 function Proposals({ proposal, about, refused, onRefuse, onChange }) {
   const toggle = (/** @type {string} */ id, /** @type {unknown} */ words) =>
-    html`<${Toggle}
-      on=${!refused.includes(id)}
-      onChange=${(on) => onRefuse(on ? refused.filter((each) => each !== id) : [...refused, id])}
-      >${words}<//
-    >`;
+    html`<${Toggle} title=${words} value=${!refused.includes(id)} onChange=${() => onRefuse(toggled(refused, id))} />`;
   const change = (/** @type {string} */ id, /** @type {Partial<Terrain>} */ changes) =>
     onChange((last) => ({ ...last, terrain: withChange(last.terrain, id, changes) }));
   const cancel = html`<${Button} kind="chip" onClick=${() => onChange(null)}>${say("Cancel", "Annuler")}<//>`;
   return html`<${Card} kind="prompt" title=${say("The camera proposes", "La caméra propose")} aside=${cancel}>
-    <p class="hint">
-      ${say("Check each kind and give its height, which the camera cannot measure. Add floors after accepting.", "Vérifiez chaque type et donnez sa hauteur, que la caméra ne peut pas mesurer. Ajoutez les étages ensuite.")}
-    </p>
+    ${hint(say("Check each kind and give its height, which the camera cannot measure. Add floors after accepting.", "Vérifiez chaque type et donnez sa hauteur, que la caméra ne peut pas mesurer. Ajoutez les étages ensuite."))}
     ${proposal.terrain.map(
       (piece) =>
         html`<div class="proposal">
-          <${Select}
-            bare
-            title=${say("Kind", "Type")}
-            options=${Object.entries(terrainKinds())}
-            value=${piece.kind}
-            onChange=${(kind) => change(piece.id, asKind(about, piece, kind))}
-          />
-          <${LengthField}
-            bare
-            title=${say("Height", "Hauteur")}
-            value=${piece.height}
-            onChange=${(height) => change(piece.id, { height })}
-          />
+          <${KindAndHeight} bare about=${about} piece=${piece} onChange=${(changes) => change(piece.id, changes)} />
           ${toggle(piece.id, piece.id)}
         </div>`,
     )}

@@ -2,13 +2,14 @@
 import { edit, send, useReply } from "../lib/api.js";
 import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
-import { withChange } from "../lib/lists.js";
+import { byId, withChange } from "../lib/lists.js";
 import { said, say, tableSize } from "../lib/words.js";
 import { Label } from "../table/layers.js";
 import { distance, turnedAbout } from "../table/shapes.js";
 import { linePath, ringPath } from "../table/view.js";
-import { Button, Card, Select, Warning } from "../ui/controls.js";
+import { Button, Card, warning } from "../ui/controls.js";
 import { Credit } from "../ui/credit.js";
+import { Select } from "../ui/fields.js";
 import { transformed } from "./sketching.js";
 
 /** @import { Placing } from "../lib/openapi.js" */
@@ -29,13 +30,13 @@ export function TournamentCard({ live }) {
     ["", say("None: keep the terrain", "Aucune : garder le décor")],
     ...(known?.layouts ?? []).map(({ id, name }) => [id, name]),
   ];
-  const own = known?.layouts.find(({ id }) => id === choice.layout)?.deployment;
+  const own = byId(known?.layouts ?? [], choice.layout)?.deployment;
   const maps = (known?.deployments ?? [])
     .filter(({ table }) => !own || (table.width === own.table.width && table.depth === own.table.depth))
     .map(({ id, name, table }) => [id, `${name} (${tableSize(table.width, table.depth)})`]);
   const deployment = choice.deployment ?? own?.id ?? maps[0]?.[0];
   return html`<${Card} title=${title}>
-    ${error && html`<${Warning}>${error}<//>`}
+    ${error && warning(error)}
     ${
       known &&
       html`<${Select}
@@ -63,7 +64,7 @@ export function TournamentCard({ live }) {
 /** The last check. What it said of a piece lapses when that piece changes on the map. @param {State} state */
 export function usePlacings({ terrain }) {
   const [last, keep] = useDraft("placings", /** @type {(Placing & {footprint: string})[]} */ ([]));
-  const footprint = (/** @type {string} */ id) => String(terrain.find((piece) => piece.id === id)?.footprint);
+  const footprint = (/** @type {string} */ id) => String(byId(terrain, id)?.footprint);
   const found = last.filter((each) => each.footprint === footprint(each.id));
   const check = async () => {
     const fresh = await send("POST terrain/placings");
@@ -96,7 +97,7 @@ export function PlacingCard({ state, placings: { found, check } }) {
     const turn = turnedAbout(middle, turn_deg);
     const moved = (/** @type {Point} */ at) =>
       /** @type {Point} */ (turn(at).map((inches, axis) => inches + shift[axis]));
-    const piece = state.terrain.find((each) => each.id === id);
+    const piece = byId(state.terrain, id);
     return piece && edit({ terrain: withChange(state.terrain, id, transformed(piece, moved)) });
   };
   const count = { n: found.length - wrong.length, total: state.terrain.length };

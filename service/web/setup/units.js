@@ -1,12 +1,13 @@
 /** A unit's details. */
 import { act, edit, useReply } from "../lib/api.js";
 import { html } from "../lib/html.js";
-import { withChange } from "../lib/lists.js";
+import { idsOf, withChange } from "../lib/lists.js";
 import { label } from "../lib/names.js";
 import { say } from "../lib/words.js";
 import { onTable } from "../table/shapes.js";
-import { Button, Dialog, NumberField, Select, TextField, Toggle } from "../ui/controls.js";
+import { Button, Dialog } from "../ui/controls.js";
 import { Credit } from "../ui/credit.js";
+import { fieldsOf, NumberField, Select, TextField, Toggle } from "../ui/fields.js";
 import { ProfileFields } from "./profile-fields.js";
 
 /** @import { About, Miniature, Rules, State, Unit } from "../lib/types.js" */
@@ -17,6 +18,7 @@ export function UnitDialog({ state, about, rules, unit, onClose }) {
   const members = state.models.filter((model) => model.unit === unit.id);
   const sample = members.find(onTable) ?? members[0];
   const change = (/** @type {Partial<Unit>} */ changes) => edit({ units: withChange(state.units, unit.id, changes) });
+  const field = fieldsOf(unit, change);
   const changeAll = (/** @type {Partial<Miniature>} */ changes) =>
     edit({ models: members.map(({ id }) => ({ id, ...changes })) });
   const repoint = (/** @type {number | null} */ points) =>
@@ -43,48 +45,21 @@ export function UnitDialog({ state, about, rules, unit, onClose }) {
   });
   const bodyguards = state.units.filter(({ id, side, leads }) => side === unit.side && id !== unit.id && !leads);
   const mayLead = bodyguards.length > 0 && !state.units.some(({ leads }) => leads === unit.id);
+  const joinable = [[null, say("No unit", "Aucune unité")], ...bodyguards.map((other) => [other.id, label(other)])];
   const sizes = new Set(members.map((model) => String([model.base_mm, model.base_shape])));
   return html`<${Dialog} title=${label(unit)} onClose=${onClose}>
     <div class="form">
-      <${TextField}
-        title=${say("Name", "Nom")}
-        value=${unit.name}
-        onChange=${(name) => change({ name: name || null })}
-      />
+      ${field(TextField, "name", say("Name", "Nom"))}
       <${NumberField} title=${say("Points", "Points")} value=${unit.points} onChange=${repoint} />
-      ${
-        rules.formations &&
-        html`<${TextField}
-            title=${say("Formation", "Formation")}
-            value=${unit.formation}
-            onChange=${(name) => change({ formation: name || null })}
-          />
-          <${Select}
-            title=${say("Role", "Rôle")}
-            options=${roles}
-            value=${unit.role}
-            onChange=${(role) => change({ role })}
-          />`
-      }
+      ${rules.formations && field(TextField, "formation", say("Formation", "Formation"))}
+      ${rules.formations && field(Select, "role", say("Role", "Rôle"), { options: roles })}
       ${sample && html`<${ProfileFields} about=${about} profile=${sample} onChange=${changeAll} />`}
-      ${
-        mayLead &&
-        html`<div class="stat wide">
-          <${Select}
-            title=${say("Joins", "Rejoint")}
-            options=${[[null, say("No unit", "Aucune unité")], ...bodyguards.map((other) => [other.id, label(other)])]}
-            value=${unit.leads ?? null}
-            onChange=${(leads) => change({ leads })}
-          />
-        </div>`
-      }
+      ${mayLead && html`<div class="stat wide">${field(Select, "leads", say("Joins", "Rejoint"), { options: joinable })}</div>`}
     </div>
     ${sizes.size > 1 && sample.base_mm && html`<${Button} onClick=${() => changeAll({ base_mm: sample.base_mm, base_shape: sample.base_shape ?? null, hull: null })}>${say("Its bases differ: give them all this one", "Ses socles diffèrent : donner celui-ci à tous")}<//>`}
-    <${Toggle} on=${unit.scoring} onChange=${(scoring) => change({ scoring })}
-      >${say("A scoring unit", "Unité opérationnelle")}<//
-    >
-    ${rules.formations && html`<${Toggle} on=${unit.detached} onChange=${(detached) => change({ detached })}>${say("Split from a transport formation", "Détachée d'une formation de transport")}<//>`}
-    ${members.some(onTable) && html`<${Button} onClick=${() => act("status", { models: members.filter(onTable).map(({ id }) => id), status: "reserve" })}>${say("Put it in reserve", "La mettre en réserve")}<//>`}
+    ${field(Toggle, "scoring", say("A scoring unit", "Unité opérationnelle"))}
+    ${rules.formations && field(Toggle, "detached", say("Split from a transport formation", "Détachée d'une formation de transport"))}
+    ${members.some(onTable) && html`<${Button} onClick=${() => act("status", { models: idsOf(members.filter(onTable)), status: "reserve" })}>${say("Put it in reserve", "La mettre en réserve")}<//>`}
     <${Button} kind="danger" icon="trash" onClick=${disband}>${say("Delete the unit", "Supprimer l'unité")}<//>
     <${Credit} credit=${credit} />
   <//>`;

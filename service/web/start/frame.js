@@ -1,5 +1,6 @@
 import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
+import { pageHeading } from "../ui/controls.js";
 
 export const go = (/** @type {string} */ place) => void (location.hash = place);
 
@@ -7,10 +8,6 @@ export const go = (/** @type {string} */ place) => void (location.hash = place);
 export const Page = ({ title, intro, back, children }) =>
   html`<main class="start">
     <div class="stack">
-      <header class="intro">
-        <h1>${title}</h1>
-        <p class="hint">${intro}</p>
-      </header>
-      ${children} ${back && html`<a href="#start">${say("Back", "Retour")}</a>`}
+      ${pageHeading(title, intro)}${children}${back && html`<a href="#start">${say("Back", "Retour")}</a>`}
     </div>
   </main>`;

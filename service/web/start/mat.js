@@ -1,35 +1,27 @@
 /** One tap accepts the mat's outline and gives its size. The size is always asked: 30 by 22 has the shape of 60 by 44. */
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { call, send } from "../lib/api.js";
+import { useAsync, useCounter, useTimeout } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { say, tableSize } from "../lib/words.js";
 import { SnapButton } from "../phone/snap.js";
 import { CameraStage } from "../setup/camera.js";
-import { Button, Cards } from "../ui/controls.js";
+import { Button, Cards, pageHeading } from "../ui/controls.js";
 
 /** @import { Camera, Snapshot } from "../lib/types.js" */
 /** @import { UsualMat } from "../lib/openapi.js" */
 
 const LOOK_AGAIN_MS = 2500;
 
-/** Null until there is an answer. A live camera may still be on the move, so it is looked through again and again. */
+/** Nothing until there is an answer. A live camera may still be on the move, so it is looked through again and again. */
 function useUsualMats(/** @type {Camera} */ camera, /** @type {boolean} */ wanted, /** @type {number} */ round) {
-  const [mats, setMats] = useState(/** @type {UsualMat[] | null} */ (null));
-  useEffect(() => {
-    let [current, timer] = [true, 0];
-    const look = async () => {
-      const found = await call("GET calibration/usual-mats").catch(() => []);
-      if (!current) return;
-      setMats(found);
-      if (camera.kind !== "photo") timer = setTimeout(look, LOOK_AGAIN_MS);
-    };
-    setMats(null);
-    if (wanted) look();
-    return () => {
-      current = false;
-      clearTimeout(timer);
-    };
-  }, [wanted, round]);
+  const [looks, lookAgain] = useCounter();
+  const { value: mats } = useAsync(
+    wanted && String(round),
+    () => call("GET calibration/usual-mats").catch(() => []),
+    looks,
+  );
+  useTimeout(Boolean(mats) && camera.kind !== "photo" && LOOK_AGAIN_MS, lookAgain, mats);
   return mats;
 }
 
@@ -47,7 +39,7 @@ export function MatStep({ live: { camera, off_camera } }) {
     html`<g class="table-drawing camera">
       <path class="mat-outline" d="M${mats[0].corners_px.join("L")}Z" />
     </g>`;
-  const [title, hint] = known
+  const [title, advice] = known
     ? [say("Finding the models…", "Recherche des figurines…")]
     : !mats
       ? [say("Looking for the mat…", "Recherche du tapis…")]
@@ -64,10 +56,7 @@ export function MatStep({ live: { camera, off_camera } }) {
     <${CameraStage} camera=${camera} draw=${draw} />
     <aside class="panel">
       <${Cards}>
-        <header class="intro">
-          <h1>${title}</h1>
-          <p class="hint">${hint}</p>
-        </header>
+        ${pageHeading(title, advice)}
         ${mats?.map(
           (mat) =>
             html`<${Button} key=${mat.table.key} kind="primary large" onClick=${() => accept(mat)}>

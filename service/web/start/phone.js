@@ -5,7 +5,7 @@ import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
 import { SnapButton } from "../phone/snap.js";
 import { CertificateWarning } from "../phone/warning.js";
-import { Card, Warning } from "../ui/controls.js";
+import { Card, hint, warning } from "../ui/controls.js";
 import { go, Page } from "./frame.js";
 
 /** @import { PhoneCode } from "../lib/openapi.js" */
@@ -40,15 +40,14 @@ export function PhoneCodes({ live }) {
     ${
       routes &&
       !routes.snap &&
-      html`<${Warning}>
-        ${say("Phones cannot reach this computer yet. Join the Wi-Fi, stop Tapeless, and start it again with", "Les téléphones ne peuvent pas encore joindre cet ordinateur. Rejoignez le Wi-Fi, arrêtez Tapeless et relancez-le avec")}${" "}
-        <code>tapeless serve --lan</code>
-      <//>`
+      warning(
+        html`${say("Phones cannot reach this computer yet. Join the Wi-Fi, stop Tapeless, and start it again with", "Les téléphones ne peuvent pas encore joindre cet ordinateur. Rejoignez le Wi-Fi, arrêtez Tapeless et relancez-le avec")}${" "}
+          <code>tapeless serve --lan</code>`,
+      )
     }
     <div class="ways">
       <${Card} title=${photos}>
-        ${routes?.snap && html`<${Code} code=${routes.snap} title=${photos} />`}
-        <p class="hint">${howToSnap()}</p>
+        ${routes?.snap && html`<${Code} code=${routes.snap} title=${photos} />`} ${hint(howToSnap())}
         <${SnapButton} anyTable>${say("Use a photo on this computer", "Utiliser une photo de cet ordinateur")}<//>
       <//>
       ${

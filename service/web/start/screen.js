@@ -43,7 +43,7 @@ function Choices({ live: { camera } }) {
     title=${say("Put the tape measure away", "Rangez votre mètre")}
     intro=${say("What will look at the table? Leave the models where they stand.", "Qu'est-ce qui va regarder la table ? Laissez les figurines où elles sont.")}
   >
-    <div class="choices">
+    <div class="ways">
       <${Choice} icon="phone" title=${say("A phone", "Un téléphone")} onClick=${phone}>
         ${say("Take photos from where you stand, or clip it over the table. No app.", "Prenez des photos d'où vous êtes, ou fixez-le au-dessus de la table. Sans application.")}
       <//>

@@ -4,11 +4,11 @@ import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
 import { Segments } from "../ui/controls.js";
 import { Grid, Miniatures, Names, Objectives, TerrainPiece, Zones } from "./layers.js";
-import { baseOutline, contains, distance, MM_PER_INCH, nearest, onTable } from "./shapes.js";
+import { baseOutline, clamp, contains, distance, MM_PER_INCH, nearest, onTable } from "./shapes.js";
 import { Stage } from "./stage.js";
 import { cameraProjection, mapProjection } from "./view.js";
 
-/** @import { Miniature, Optics, Point, Rules, State } from "../lib/types.js" */
+/** @import { Miniature, Moment, Point, Snapshot, State } from "../lib/types.js" */
 /** @import { Projection, View } from "./view.js" */
 
 /**
@@ -23,10 +23,7 @@ import { cameraProjection, mapProjection } from "./view.js";
  * @typedef {{move: (touch: Touch) => void, drop: (touch: Touch) => void, cancel: () => void}} TableDrag
  *
  * @typedef {object} BoardProps
- * @property {State} state
- * @property {Rules} rules
- * @property {Optics | null} optics
- * @property {string} [picture]
+ * @property {Snapshot | Moment} moment the present, or a past moment with its own picture
  * @property {Record<string, string | null>} [control]
  * @property {Record<string, string>} [presence]
  * @property {Record<string, string>} [kinds] classes for models and terrain, by id
@@ -46,7 +43,10 @@ let lastLook = "camera";
 
 /** @param {BoardProps} props */
 export function Board(props) {
-  const { state, rules, optics, picture = "live", control, presence, kinds = {}, onTap, onGrab } = props;
+  const { moment, control, presence, kinds = {}, onTap, onGrab } = props;
+  const [state, rules] = [moment.state, moment.game.rules];
+  const [optics, picture] =
+    "camera" in moment ? [moment.camera.optics, "live"] : [moment.optics, `/api/history/${moment.event}/picture.jpg`];
   const [look, setLook] = useState(lastLook);
   const projection = optics && look === "camera" ? cameraProjection(optics) : mapProjection(state.table);
 
@@ -120,17 +120,17 @@ function touchAt(view, state, spot, px) {
   /** @type {Touch["atHeight"]} */
   const atHeight = (z = 0) => {
     const [x, y] = view.locate(...spot, z).map((inches) => Math.round(inches * 1000) / 1000);
-    return [Math.min(width, Math.max(0, x)), Math.min(depth, Math.max(0, y))];
+    return [clamp(x, 0, width), clamp(y, 0, depth)];
   };
   const at = atHeight();
   const reachIn = distance(view.locate(...spot), view.locate(spot[0] + FINGER_PX * px, spot[1]));
-  const heights = new Map([...new Set(state.models.map(({ z = 0 }) => z))].map((z) => [z, atHeight(z)]));
+  const heights = new Map([...new Set(state.models.map(({ z }) => z))].map((z) => [z, atHeight(z)]));
   const toModel = (/** @type {Miniature} */ model) => {
-    const finger = heights.get(model.z ?? 0) ?? at;
+    const finger = heights.get(model.z) ?? at;
     const toCentre = distance(finger, [model.x, model.y]);
     return toCentre < 8 && contains(baseOutline(model), finger) ? Math.min(toCentre, reachIn) / 100 : toCentre;
   };
-  const toObjective = ({ x, y, diameter_mm = 0 }) => distance(at, [x, y]) - diameter_mm / MM_PER_INCH / 2;
+  const toObjective = ({ x, y, diameter_mm }) => distance(at, [x, y]) - diameter_mm / MM_PER_INCH / 2;
   const model = nearest(state.models.filter(onTable), toModel, reachIn);
   const objective = nearest(state.objectives, toObjective, reachIn * 0.6);
   // A finger on a marker and only near a base means the marker.

@@ -4,7 +4,8 @@ import { edit } from "../lib/api.js";
 import { html } from "../lib/html.js";
 import { label } from "../lib/names.js";
 import { say } from "../lib/words.js";
-import { Button, Dialog, LengthField } from "../ui/controls.js";
+import { Button, Dialog, hint } from "../ui/controls.js";
+import { LengthField } from "../ui/fields.js";
 import { Board } from "./board.js";
 import { baseOutline, contains, distance, middle, nearest } from "./shapes.js";
 import { ringPath } from "./view.js";
@@ -26,7 +27,7 @@ export function HullButton({ live, model }) {
 }
 
 /** @param {{live: Snapshot, model: Miniature, onClose: () => void}} props */
-function HullDialog({ live: { state, game, camera }, model, onClose }) {
+function HullDialog({ live, model, onClose }) {
   // Touches are kept, and not places, since a place depends on the height that it is read at.
   const [touches, setTouches] = useState(/** @type {Touch[]} */ ([]));
   const [edgeIn, setEdgeIn] = useState(WIDEST_AT_IN);
@@ -34,7 +35,7 @@ function HullDialog({ live: { state, game, camera }, model, onClose }) {
     const reachIn = Math.max(LEAST_REACH_IN, ...baseOutline(model).map((at) => 1.5 * distance(at, [model.x, model.y])));
     return { x: model.x, y: model.y, reachIn };
   });
-  const z = (model.z ?? 0) + edgeIn;
+  const z = model.z + edgeIn;
   const hull = touches.map((touch) => touch.atHeight(z));
 
   const grab = (/** @type {Touch} */ { atHeight, reachIn }) => {
@@ -51,21 +52,17 @@ function HullDialog({ live: { state, game, camera }, model, onClose }) {
     html`<g class="shape polygon route"><path d=${ringPath(view, hull, z)} /></g>
       ${hull.map(([x, y]) => html`<circle class="handle" transform="translate(${view.project(x, y, z)})" r=${6 * view.px} />`)}`;
   return html`<${Dialog} title=${label(model)} onClose=${onClose}>
-    <p class="hint">
-      ${say("Tap each corner of its hull, going round. Drag one to adjust it.", "Touchez chaque coin de sa coque, en faisant le tour. Faites-en glisser un pour l'ajuster.")}
-    </p>
+    ${hint(say("Tap each corner of its hull, going round. Drag one to adjust it.", "Touchez chaque coin de sa coque, en faisant le tour. Faites-en glisser un pour l'ajuster."))}
     <div class="close-up">
       <${Board}
-        state=${state}
-        rules=${game.rules}
-        optics=${camera.optics}
+        moment=${live}
         around=${around}
         onTap=${(touch) => setTouches([...touches, touch])}
         onGrab=${grab}
         over=${draw}
       />
     </div>
-    ${camera.optics && html`<${LengthField} title=${say("Height of the edge that you trace", "Hauteur du bord que vous tracez")} value=${edgeIn} onChange=${(inches) => setEdgeIn(inches ?? 0)} />`}
+    ${live.camera.optics && html`<${LengthField} title=${say("Height of the edge that you trace", "Hauteur du bord que vous tracez")} value=${edgeIn} onChange=${(inches) => setEdgeIn(inches ?? 0)} />`}
     <div class="row">
       <${Button} icon="undo" disabled=${!hull.length} onClick=${() => setTouches(touches.slice(0, -1))}
         >${say("Last point", "Dernier point")}<//

@@ -1,5 +1,6 @@
 /** The table's parts as SVG, for the map and the camera's picture alike. table.css colours them. */
 import { html } from "../lib/html.js";
+import { byId } from "../lib/lists.js";
 import { label, sideClass, terrainKinds } from "../lib/names.js";
 import { baseOutline, distance, ellipse, middle, MM_PER_INCH, onTable, rectangle } from "./shapes.js";
 import { linePath, ringPath } from "./view.js";
@@ -20,25 +21,14 @@ export function Label({ view, at, kind = "", lift = 0, children }) {
 
 /** @param {{view: View, table: State["table"], stepIn?: number}} props */
 export function Grid({ view, table: { width, depth }, stepIn = 6 }) {
-  const marks = (/** @type {number} */ side) => Array.from({ length: Math.ceil(side / stepIn) }, (_, n) => n * stepIn);
-  const lines = [
-    ...marks(width).map((x) => ({
-      at: x,
-      path: linePath(view, [
-        [x, 0],
-        [x, depth],
-      ]),
-    })),
-    ...marks(depth).map((y) => ({
-      at: y,
-      path: linePath(view, [
-        [0, y],
-        [width, y],
-      ]),
-    })),
-  ];
+  const marks = (/** @type {number} */ side, /** @type {boolean} */ major) =>
+    Array.from({ length: Math.ceil(side / stepIn) }, (_, n) => n * stepIn).filter((at) => (at % 6 === 0) === major);
+  const line = (/** @type {number[][]} */ ...ends) => linePath(view, ends);
   const joined = (/** @type {boolean} */ major) =>
-    lines.flatMap(({ at, path }) => ((at % 6 === 0) === major ? [path] : [])).join("");
+    [
+      ...marks(width, major).map((x) => line([x, 0], [x, depth])),
+      ...marks(depth, major).map((y) => line([0, y], [width, y])),
+    ].join("");
   const edge = ringPath(view, rectangle([0, 0], [width, depth]));
   return html`<g class="grid ${view.camera ? "on-picture" : "on-map"}">
     <path class="mat" d=${edge} /><path class="minor" d=${joined(false)} /><path class="major" d=${joined(true)} />
@@ -48,7 +38,7 @@ export function Grid({ view, table: { width, depth }, stepIn = 6 }) {
 /** @param {{view: View, state: State}} props */
 export const Zones = ({ view, state }) =>
   state.sides.flatMap((side) =>
-    [...(side.zone ? [side.zone] : []), ...(side.more_zones ?? [])].map(
+    [...(side.zone ? [side.zone] : []), ...side.more_zones].map(
       (zone) => html`<path class="zone ${sideClass(state, side.id)}" d=${ringPath(view, zone)} />`,
     ),
   );
@@ -81,9 +71,9 @@ export function TerrainPiece({ view, piece, kind = "", named }) {
  * @param {{view: View, state: State, objective: Objective, holder?: string | null, reachIn?: number, kind?: string}} props
  */
 export function ObjectiveMarker({ view, state, objective, holder, reachIn, kind = "" }) {
-  const { id, x, y, z = 0 } = objective;
-  const radius = (objective.diameter_mm ?? 0) / MM_PER_INCH / 2;
-  const piece = state.terrain.find((each) => each.id === objective.terrain);
+  const { id, x, y, z } = objective;
+  const radius = objective.diameter_mm / MM_PER_INCH / 2;
+  const piece = byId(state.terrain, objective.terrain);
   const reach = piece?.footprint ?? (reachIn ? ellipse(x, y, radius + reachIn) : []);
   const standing = objective.destroyed ? "destroyed" : holder === "too_close" ? "doubtful" : holder ? "held" : "";
   const size = Math.max(radius, SMALLEST_MARKER_IN);
@@ -119,7 +109,7 @@ export function Objectives({ view, state, control = {}, rules }) {
 /** Colour is never the only sign: the first side has a dot on its bases, the second a cross-bar. */
 /** @param {{view: View, state: State, model: Miniature, kind?: string}} props */
 export function Base({ view, state, model, kind = "" }) {
-  const { x, y, z = 0, status = "active" } = model;
+  const { x, y, z, status } = model;
   const side = sideClass(state, model.side);
   const outline = ringPath(view, baseOutline(model), z);
   const emblem = side === "side-1" ? rectangle([x - 0.3, y - 0.09], [x + 0.3, y + 0.09]) : ellipse(x, y, 0.16);
@@ -127,7 +117,7 @@ export function Base({ view, state, model, kind = "" }) {
     z > 0.9 && "▲",
     { knocked_down: "↓", stunned: "✶", fleeing: "!" }[status],
     model.carrying && "◆",
-    (model.markers?.length || model.battle_shocked) && "•",
+    (model.markers.length || model.battle_shocked) && "•",
   ];
   // A rectangle's corners start behind and to the left, so the edge that `angle` points at is the second.
   const edge = model.base_shape === "rectangle" && !model.hull && model.front != null && 1 + model.front / 90;
@@ -150,7 +140,7 @@ export function Base({ view, state, model, kind = "" }) {
 export const Miniatures = ({ view, state, presence = {}, kinds = {} }) =>
   state.models
     .filter(onTable)
-    .sort((a, b) => Number(a.id in kinds) - Number(b.id in kinds) || (a.z ?? 0) - (b.z ?? 0))
+    .sort((a, b) => Number(a.id in kinds) - Number(b.id in kinds) || a.z - b.z)
     .map(
       (model) =>
         html`<${Base}
@@ -165,15 +155,13 @@ export function Names({ view, state, ids }) {
   const named = state.models.filter((model) => onTable(model) && ids.includes(model.id));
   return named.slice(0, named.length > MOST_NAMES ? 0 : undefined).map((model) => {
     const [bottom] = baseOutline(model, 0.2).sort((a, b) => b[1] - a[1]);
-    return html`<${Label} view=${view} at=${[model.x, bottom[1], model.z ?? 0]} kind="name" lift=${-8}
-      >${label(model)}<//
-    >`;
+    return html`<${Label} view=${view} at=${[model.x, bottom[1], model.z]} kind="name" lift=${-8}>${label(model)}<//>`;
   });
 }
 
 /** The geometry that came with an answer. @param {{view: View, shapes: Shape[]}} props */
 export const Shapes = ({ view, shapes }) =>
-  shapes.map(({ kind, role, points, holes = [], radius }) => {
+  shapes.map(({ kind, role, points, holes, radius }) => {
     const rings = kind === "circle" ? [ellipse(points[0][0], points[0][1], radius)] : [points, ...holes];
     const path = kind === "line" ? linePath(view, points) : rings.map((ring) => ringPath(view, ring)).join("");
     return html`<g class="shape ${kind} ${role}">

@@ -6,13 +6,11 @@ export const MM_PER_INCH = 25.4;
 
 /** @param {number} x @param {number} y @param {number} long the semi-axes @returns {Point[]} */
 export function ellipse(x, y, long, short = long, angleDeg = 0) {
-  const cos = Math.cos((angleDeg * Math.PI) / 180);
-  const sin = Math.sin((angleDeg * Math.PI) / 180);
+  const turn = turnedAbout([x, y], angleDeg);
   const count = long > 1.5 ? 96 : 32;
   return Array.from({ length: count }, (_, index) => {
-    const a = long * Math.cos((2 * Math.PI * index) / count);
-    const b = short * Math.sin((2 * Math.PI * index) / count);
-    return [x + a * cos - b * sin, y + a * sin + b * cos];
+    const radians = (2 * Math.PI * index) / count;
+    return turn([x + long * Math.cos(radians), y + short * Math.sin(radians)]);
   });
 }
 
@@ -31,7 +29,7 @@ export function baseOutline(model, growIn = 0) {
   }
   const [long, short = long] = (model.base_mm ?? [32]).map((mm) => mm / MM_PER_INCH / 2 + growIn);
   const shape = model.base_shape === "rectangle" ? turnedRectangle : ellipse;
-  return shape(model.x, model.y, long, short, model.angle ?? 0);
+  return shape(model.x, model.y, long, short, model.angle);
 }
 
 /** @param {Point} from @param {Point} to opposite corners @returns {Point[]} */
@@ -41,6 +39,9 @@ export const rectangle = ([x0, y0], [x1, y1]) => [
   [x1, y1],
   [x0, y1],
 ];
+
+/** @param {number} value @param {number} least @param {number} most */
+export const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 
 /** @param {number[]} a @param {number[]} b */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -75,7 +76,7 @@ export function nearestWithin(polygon, point) {
   const feet = polygon.map(([x1, y1], index) => {
     const [x0, y0] = polygon[(index || polygon.length) - 1];
     const along = ((point[0] - x0) * (x1 - x0) + (point[1] - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 || 1);
-    const share = Math.min(1, Math.max(0, along));
+    const share = clamp(along, 0, 1);
     return /** @type {Point} */ ([x0 + (x1 - x0) * share, y0 + (y1 - y0) * share]);
   });
   return nearest(feet, (foot) => distance(foot, point), Infinity) ?? point;
@@ -91,4 +92,4 @@ export function nearest(things, howFar, reach) {
 }
 
 /** @param {Miniature} model */
-export const onTable = (model) => !["dead", "reserve", "embarked"].includes(model.status ?? "active");
+export const onTable = (model) => !["dead", "reserve", "embarked"].includes(model.status);

@@ -5,7 +5,7 @@ import { html } from "../lib/html.js";
 import { say } from "../lib/words.js";
 import { Icon } from "../ui/icons.js";
 import { Loupe, Picture } from "./picture.js";
-import { distance, middle } from "./shapes.js";
+import { clamp, distance, middle } from "./shapes.js";
 
 /** @import { Point } from "../lib/types.js" */
 
@@ -54,11 +54,11 @@ export function Stage({ bounds, draw, picture, onTap, onGrab, loupe, children })
   /** Zoom by `factor`, and bring what was under `from` to lie under `to`. */
   const shift = (/** @type {Point} */ from, /** @type {Point} */ to, factor = 1) =>
     setLens((last) => {
-      const zoom = Math.min(MOST_ZOOM, Math.max(1, last.zoom * factor));
+      const zoom = clamp(last.zoom * factor, 1, MOST_ZOOM);
       const [x, y] = [last.x, last.y].map((offset, axis) => {
         const moved = ((from[axis] - size[axis] / 2) / last.zoom - (to[axis] - size[axis] / 2) / zoom) * wholePx;
         const room = (bounds[2 + axis] / 2) * (1 - 1 / zoom ** 2);
-        return Math.min(room, Math.max(-room, offset + moved));
+        return clamp(offset + moved, -room, room);
       });
       return { zoom, x, y };
     });
@@ -133,7 +133,7 @@ export function Stage({ bounds, draw, picture, onTap, onGrab, loupe, children })
     ${
       lens.zoom > 1 &&
       html`<button
-        class="floating whole"
+        class="floating"
         aria-label=${say("Show the whole table", "Voir toute la table")}
         onClick=${() => setLens(WHOLE)}
       >

@@ -21,7 +21,6 @@ const PATHS = {
   download: "M12 4v12M7 11l5 5 5-5M4 16v4h16v-4",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   pencil: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
-  lasso: "M7 15c-2.5-1-4-2.7-4-4.7C3 7 7 4.5 12 4.5s9 2.5 9 5.8-4 5.7-9 5.7H9M7 15c2 1 2 4-2 5",
   swap: "M4 8h15l-4-4M20 16H5l4 4",
   warning: "M12 4l9 16H3zM12 10v4M12 17h.01",
 };

@@ -1,5 +1,4 @@
 /** The spectator's page. It only listens. */
-import { render } from "preact";
 import { useState } from "preact/hooks";
 import { useWindowEvent } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
@@ -7,6 +6,7 @@ import { preferences, say } from "../lib/words.js";
 import { Groups, SheetImage, useScreen } from "../overlay/screen.js";
 import { Stage } from "../table/stage.js";
 import { Segments } from "../ui/controls.js";
+import { Connecting, mount } from "../ui/page.js";
 
 const NARROW = "(max-width: 820px) and (orientation: portrait)";
 
@@ -16,8 +16,7 @@ function Spectator() {
   useWindowEvent("resize");
   const narrow = matchMedia(NARROW).matches;
   const air = useScreen({ page: "watch", lang: preferences.lang, unit: preferences.unit, narrow, camera });
-  if (!air)
-    return html`<div class="splash"><img src="/web/icon.svg" alt="" />${say("Connecting…", "Connexion…")}</div>`;
+  if (!air) return html`<${Connecting} />`;
   const { calibrated } = air.status;
   const bounds = [0, 0, ...air.sheets.table.size];
   const looks = [
@@ -38,4 +37,4 @@ function Spectator() {
   </main>`;
 }
 
-render(html`<${Spectator} />`, /** @type {HTMLElement} */ (document.getElementById("stand")));
+mount(Spectator);
