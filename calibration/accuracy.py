@@ -20,19 +20,16 @@ _TAPE_SIGMA_IN = 1 / 64
 
 
 @dataclass(frozen=True)
-class TapeComparison:
+class TapeCheck:
     measured_in: float
     difference_in: float  # measured less known
     margin_in: float  # two standard deviations: the calibration, the two clicks and the tape
-
-    @property
-    def agrees(self) -> bool:
-        return abs(self.difference_in) <= self.margin_in
+    agrees: bool
 
 
 def tape_check(
     calibration: Calibration, a_px: tuple[float, float], b_px: tuple[float, float], known_in: float
-) -> TapeComparison:
+) -> TapeCheck:
     """Compare a known length with what the camera makes of its clicked ends."""
     if not (math.isfinite(known_in) and known_in > 0):
         raise CalibrationError(
@@ -47,8 +44,8 @@ def tape_check(
         )
     clicks_in = _CLICK_PX / calibration.px_per_inch(ends)
     own_in = calibration.distance_sigma_in(ends[:1], ends[1:])
-    measured_in = math.dist(*ends)
-    return TapeComparison(measured_in, measured_in - known_in, 2 * math.hypot(*clicks_in, *own_in, _TAPE_SIGMA_IN))
+    measured_in, margin_in = math.dist(*ends), 2 * math.hypot(*clicks_in, *own_in, _TAPE_SIGMA_IN)
+    return TapeCheck(measured_in, measured_in - known_in, margin_in, abs(measured_in - known_in) <= margin_in)
 
 
 def place_sigma_in(calibration: Calibration, points_in: Floats, height_in: float = 0.0) -> Floats:

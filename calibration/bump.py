@@ -9,8 +9,6 @@ from calibration.images import grey
 from calibration.patches import choose_patches, sampling_map
 from calibration.recovery import LEAST_CORRELATION, exact_pose, overview, rough_pose
 
-__all__ = ["BumpWatch"]
-
 _TOLERANCE_IN = 0.03
 _FINEST_PX = 0.4  # below this, compression and light move a patch as much as a bump does
 _WATCHED = 48  # patches, checked on every frame
@@ -26,7 +24,7 @@ class BumpWatch:
     """
 
     def __init__(self, calibration: Calibration, picture: Picture) -> None:
-        self.calibration = calibration.for_size(picture.shape[1], picture.shape[0])
+        self.calibration = calibration.for_picture(picture)
         self._anchor(self.calibration, picture)
 
     @property
@@ -48,14 +46,14 @@ class BumpWatch:
         found = None if guess is None else exact_pose(self._pose, self._patches, seen, guess)
         if found is None:
             return None
-        self.calibration = found.for_size(picture.shape[1], picture.shape[0])
+        self.calibration = found.for_picture(picture)
         self._anchor(self.calibration, picture)
         return self.calibration
 
     def refresh(self, picture: Picture) -> None:
         """Follow a table that changes in play. Cheap while the old patches still serve, and ignored after a bump."""
         if not self.can_tell:
-            self._anchor(self._pose.for_size(picture.shape[1], picture.shape[0]), picture)
+            self._anchor(self._pose.for_picture(picture), picture)
             return
         fitted = self._fitted(picture)
         if self._count(fitted)[0] >= _STALE_SHARE * len(self._watched) or self.moved(fitted):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration import stored
-from calibration.arrays import Floats, as_points
+from calibration.arrays import Floats, Picture, as_points
 from calibration.errors import CalibrationError
 from calibration.flatness import MatWarp
 from calibration.geometry import UNIT_SQUARE
@@ -145,6 +145,9 @@ class Calibration:
         (fx, fy), (cx, cy) = self.lens.focal_px, self.lens.centre_px
         lens = Lens((fx * sx, fy * sy), ((cx + 0.5) * sx - 0.5, (cy + 0.5) * sy - 0.5), self.lens.distortion)
         return replace(self, lens=lens, image_size_px=(width_px, height_px), fit_error_px=self.fit_error_px * sx)
+
+    def for_picture(self, picture: Picture) -> "Calibration":
+        return self.for_size(picture.shape[1], picture.shape[0])
 
     def tied_to(self, camera_id: str | None) -> "Calibration":
         return replace(self, camera_id=camera_id)

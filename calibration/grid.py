@@ -13,7 +13,7 @@ _SUBPIXEL_BITS = 4
 
 def with_grid(picture: Picture, calibration: Calibration) -> Picture:
     """Every sixth line and the table's edges are thicker, and orange."""
-    camera, drawn = calibration.for_size(picture.shape[1], picture.shape[0]), picture.copy()
+    camera, drawn = calibration.for_picture(picture), picture.copy()
     minor: list[np.ndarray] = []
     major: list[np.ndarray] = []
     for axis, side_in in enumerate(camera.table_in):

@@ -69,7 +69,7 @@ def warped(picture: Picture, source_px: Callable[[Floats], Floats], size_px: tup
 
 def seen_from(now: Calibration, picture: Picture, then: Calibration) -> Picture:
     """A picture as another pose would show it. It is true for the mat, and less so the higher a thing stands."""
-    then = then.for_size(picture.shape[1], picture.shape[0])
+    then = then.for_picture(picture)
     if _VIEWPOINT(then) == _VIEWPOINT(now):
         return picture
     return warped(picture, lambda pixels: then.pixels_from_table(now.table_from_pixels(pixels)), now.image_size_px)

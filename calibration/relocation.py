@@ -33,7 +33,7 @@ class MatMap:
     """The mat as one calibrated picture shows it. Terrain and miniatures on it do no harm, if enough mat shows."""
 
     def __init__(self, calibration: Calibration, picture: Picture) -> None:
-        self._camera = calibration.for_size(picture.shape[1], picture.shape[0])
+        self._camera = calibration.for_picture(picture)
         self._plan, self._shown = _plan(grey(picture), self._camera)
         self._even_plan = local_contrast(self._plan)
         pixels, self._descriptors = _features(self._even_plan, self._shown)

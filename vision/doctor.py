@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
 
 import cv2
 import numpy as np
@@ -42,9 +41,6 @@ class Report:
     brightness: float | None = None
     clipped_share: float | None = None
     brightness_swing: float | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def examine(source: Source, calibration: Calibration | None = None, seconds: float = 3.0) -> Report:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from calibration import Calibration, CalibrationError, fit_calibration, fit_from_markers
-from calibration.accuracy import summary, tape_check
+from calibration.accuracy import TapeCheck, summary, tape_check
 from calibration.messages import Message
 from calibration.outline import MatOutline, find_outline, find_usual_mat
 from calibration.sheets import marker_pdf
@@ -67,13 +67,6 @@ class CalibrationAccuracy(BaseModel):
 class Calibrated(BaseModel):
     optics: Optics
     accuracy: CalibrationAccuracy
-
-
-class TapeCheck(BaseModel, from_attributes=True):
-    measured_in: float
-    difference_in: float
-    margin_in: float
-    agrees: bool
 
 
 def _described(calibration: Calibration) -> Calibrated:
@@ -165,4 +158,4 @@ def marker_sheets(paper: Literal["a4", "letter"] = "a4") -> Response:
 def check_against_a_tape(a: PixelText, b: PixelText, known_in: float, runtime: Running) -> TapeCheck:
     """Compare a known length with what the camera makes of its two ends."""
     ax, ay, bx, by = map(float, f"{a},{b}".split(","))
-    return TapeCheck.model_validate(tape_check(runtime.calibration(), (ax, ay), (bx, by), known_in))
+    return tape_check(runtime.calibration(), (ax, ay), (bx, by), known_in)

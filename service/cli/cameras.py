@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -66,7 +67,7 @@ def doctor(
         report = examine(opened, loaded, seconds)
     if report.brightness is None:
         raise CommandError(report.advice[0])
-    print(json.dumps(report.as_json()) if as_json else "\n".join(_lines(report)))
+    print(json.dumps(asdict(report)) if as_json else "\n".join(_lines(report)))
 
 
 def _lines(report: "Report") -> Iterator[str]:

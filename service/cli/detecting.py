@@ -53,7 +53,7 @@ def detect(
     picture = read_picture(image)
     empty_picture, terrain_picture = (read_picture(path) if path else None for path in (empty, terrain))
     if calibration_file:
-        calibration = Calibration.load(calibration_file).for_size(picture.shape[1], picture.shape[0])
+        calibration = Calibration.load(calibration_file).for_picture(picture)
         confirmed = read_state(layout).model_dump(mode="json", exclude_none=True) if layout else None
         state = table_state(picture, calibration, empty_picture, terrain_picture, confirmed, parse_bases_mm(bases))
         drawn = annotated(picture, state, calibration.pixels_from_table) if annotate else picture

@@ -35,7 +35,7 @@ class TournamentStore:
     """Only the broker's thread adds results."""
 
     def __init__(self, folder: Path) -> None:
-        self._database = Database.open(folder / "hall.sqlite", FORMAT)
+        self._database = Database(folder / "hall.sqlite", FORMAT)
         self.revision = 0  # goes up when `results` may have changed
         stored = self._database.read("SELECT game, result FROM results")
         self._last_event = {game: GameResult.model_validate_json(result).event for game, result in stored}

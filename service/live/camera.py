@@ -254,7 +254,7 @@ class Camera:
             return None
         if not _fits(calibration, (then.shape[1], then.shape[0])):
             return calibration
-        watch = BumpWatch(calibration.for_size(then.shape[1], then.shape[0]), then)
+        watch = BumpWatch(calibration, then)
         return watch.recover(picture) if watch.moved(picture) else calibration
 
     def _use_opened(self, source: Source, spec: str) -> None:

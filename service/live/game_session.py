@@ -224,8 +224,14 @@ class GameSession:
         self._on_change()
 
     def close(self) -> None:
+        """Note what the list of games shows for this one, so that listing them opens none."""
         with self.lock:
-            self._close_file()
+            self._note_time()
+            try:
+                self._library.put("games", self.game_id, self.summary())
+            except ServiceError as error:
+                _log.warning("%s", error)
+            self.file.close()
 
     def _commit(self, game: Game, committing: Committing) -> None:
         fresh = _as_json(game.events[len(self.game.events) :])
@@ -247,20 +253,11 @@ class GameSession:
         with self.lock:
             self._library.put("settings", "game", game_id)
             if self.game_id:
-                self._close_file()
+                self.close()
             self.game_id, self.file, self.game, self.notice = game_id, file, game, None
             self.off_camera = off_camera
             self.on_switch()
         self._on_change()
-
-    def _close_file(self) -> None:
-        """Note what the list of games shows for this one, so that listing them opens none."""
-        self._note_time()
-        try:
-            self._library.put("games", self.game_id, self.summary())
-        except ServiceError as error:
-            _log.warning("%s", error)
-        self.file.close()
 
 
 def _as_json(events: Iterable[Event]) -> list[str]:

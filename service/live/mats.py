@@ -37,4 +37,4 @@ class Mats:
             picture = decode_picture(self._library.get("pictures", calibrated.camera_id or "") or b"")
             built = self._built = calibrated, MatMap(calibrated, no_longer_than(picture, LONGEST_SNAP_PX))
         pose = built[1].locate(no_longer_than(photograph, LONGEST_SNAP_PX))
-        return pose.for_size(photograph.shape[1], photograph.shape[0]).tied_to(calibrated.camera_id)
+        return pose.for_picture(photograph).tied_to(calibrated.camera_id)

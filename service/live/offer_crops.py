@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from calibration import Calibration
+from calibration.arrays import Floats
 from rules_core import TableState
 from service.errors import NotFoundError
 from vision.drawing import base_outline_in
@@ -23,14 +23,13 @@ PLACES_KEPT = 4  # the tracker may take a move back
 LONG_SIDE_PX = (240, 720)  # the least and the most
 RING_COLOURS_BGR = ((99, 230, 245), (255, 120, 255))  # the page's legend has the same
 
-Points = NDArray[np.float64]  # (n, 2)
-Outline = tuple[Points, float]  # in inches, and its height
+Outline = tuple[Floats, float]  # in inches, and its height
 
 
 @dataclass(frozen=True)
 class Crop:
     picture: Picture
-    rings_px: list[Points]
+    rings_px: list[Floats]
 
     def jpeg(self) -> bytes:
         """The rings take the two colours in turn."""
@@ -86,7 +85,7 @@ def _outline(seen: Sighting) -> Outline:
 
 
 def _cut(picture: Picture, calibration: Calibration, outlines: Sequence[Outline]) -> Crop | None:
-    calibration = calibration.for_size(picture.shape[1], picture.shape[0])
+    calibration = calibration.for_picture(picture)
     rings = [calibration.pixels_from_table(points, z_in) for points, z_in in outlines]
     if not rings or not np.isfinite(points_px := np.concatenate(rings)).all():
         return None

@@ -145,7 +145,7 @@ class Runtime:
         if not (source := self.camera.source):
             raise ServiceError("--calibration needs a --source to belong to")
         if source.kind in ("photo", "video") and (frame := source.wait(0, FIRST_FRAME_S)):
-            calibration.for_size(frame.picture.shape[1], frame.picture.shape[0])  # another shape is refused now
+            calibration.for_picture(frame.picture)  # another shape is refused now
         try:
             self.calibrate(calibration)
         except ConflictError:  # the last game was on a table of another size; it stays in the list

@@ -11,14 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import csc_array
 
+from calibration.arrays import Floats
 from rules_core import Miniature
 from rules_core.state import MM_PER_INCH
 
-Floats = NDArray[np.float64]
 Size = tuple[float, float] | None  # long and short, in mm; None where the list gave no base
 
 LOOSE_COST = 5.0  # a base that is in no unit

@@ -9,12 +9,13 @@ import shapely
 from pydantic import BaseModel, Field
 from scipy.optimize import linear_sum_assignment
 
+from calibration.arrays import Floats
 from rules_core import Miniature, RuleSet, TableState
 from rules_core.setting_up import default_sides, zone_of
 from rules_core.state_index import StateIndex
 from service.setup.armies import PROFILE
 from service.setup.membership import UnitAssignment
-from service.setup.squad_search import Bases, Floats, Size, Squad, UnitShape, shared_out, size_of
+from service.setup.squad_search import Bases, Size, Squad, UnitShape, shared_out, size_of
 
 MOST_BASES = 400
 OTHER_ZONE_COST, OTHER_COLOURS_COST = 4.0, 1.5

@@ -31,16 +31,10 @@ class Format:
 class Database:
     """One connection that any thread may use. A write is on the disk when it returns."""
 
-    def __init__(self, connection: sqlite3.Connection, name: str) -> None:
-        self._connection = connection
-        self._name = name
-        self._lock = threading.RLock()
-
-    @classmethod
-    def open(cls, path: Path, form: Format) -> "Database":
+    def __init__(self, path: Path, form: Format) -> None:
         """Open or create the file, and hold it against other processes."""
-        name = str(path)
-        with _explained(name):
+        self._name, self._lock = str(path), threading.RLock()
+        with _explained(self._name):
             if not path.exists():
                 _create(path, form)
             _check_header(path, form)
@@ -55,7 +49,7 @@ class Database:
             except BaseException:
                 connection.close()
                 raise
-        return cls(connection, name)
+        self._connection = connection
 
     def read(self, sql: str, *values: Any) -> list[Any]:
         with self._lock, _explained(self._name):

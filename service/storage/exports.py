@@ -37,8 +37,9 @@ def exported(game: Game) -> str:
 
 
 def imported(data: bytes) -> Game:
+    text = decode_text(data, say("the game file", "le fichier de la partie"))
     try:
-        document = json.loads(decode_text(data, say("the game file", "le fichier de la partie")))
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         raise ServiceError(
             "the game file is not JSON: {why} (line {line})",
@@ -50,8 +51,6 @@ def imported(data: bytes) -> Game:
         raise ServiceError(
             "the game file is nested too deeply", "le fichier de la partie a trop de niveaux d'imbrication"
         ) from None
-    except ServiceError:
-        raise
     except ValueError:
         raise ServiceError(
             "the game file holds a number that is too long", "le fichier de la partie contient un nombre trop long"

@@ -31,7 +31,7 @@ class CalibratedPicture(NamedTuple):
 
 class GameFile:
     def __init__(self, path: Path) -> None:
-        self._database = Database.open(path, FORMAT)
+        self._database = Database(path, FORMAT)
 
     def events(self) -> list[str]:
         return [event for (event,) in self._database.read("SELECT event FROM events ORDER BY position")]

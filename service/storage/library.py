@@ -32,11 +32,11 @@ class Library:
         self._unsaved: dict[tuple[Shelf, str], str | bytes | None] = {}
         path = folder / "library.sqlite"
         try:
-            self._database = Database.open(path, FORMAT)
+            self._database = Database(path, FORMAT)
         except DamagedFileError:
             aside = path.rename(path.with_name(f"library-damaged-{_unique_time()}.sqlite"))
             _log.warning("%s is damaged, and is now %s. Calibrations and layouts start afresh.", path, aside.name)
-            self._database = Database.open(path, FORMAT)
+            self._database = Database(path, FORMAT)
 
     def names(self, shelf: Shelf) -> list[str]:
         rows = self._database.read("SELECT name FROM kept WHERE shelf = ? ORDER BY name", shelf)

@@ -25,8 +25,8 @@ class Feed(ABC):
     def __init__(self) -> None:
         self.stopping = threading.Event()
 
-    @abstractmethod
-    def connect(self) -> None: ...
+    def connect(self) -> None:  # noqa: B027
+        """Not every feed has something to connect to."""
 
     @abstractmethod
     def grab(self) -> bool:
@@ -36,8 +36,8 @@ class Feed(ABC):
     def picture(self) -> Picture | None:
         """Decode the grabbed frame. None if this one is damaged."""
 
-    @abstractmethod
-    def disconnect(self) -> None: ...
+    def disconnect(self) -> None:  # noqa: B027
+        """Also called after a `connect` that failed."""
 
     def time_s(self) -> float | None:
         """The grabbed frame's own timestamp, where that is better than the time of its arrival."""

@@ -4,8 +4,6 @@ import ctypes
 import os
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import cv2
 
@@ -37,8 +35,13 @@ def is_included() -> bool:
 def open_file(path: str, threads: int, sparse: bool) -> cv2.VideoCapture:
     if not is_included():
         return cv2.VideoCapture(path, cv2.CAP_ANY)  # the system's own decoder, which takes no options
-    with _option("avdiscard;nonref" if sparse else "avdiscard;default"):
-        return cv2.VideoCapture(path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, threads])
+    with _options_lock:  # OpenCV takes FFmpeg's options only from the environment
+        usual = os.environ.get(_OPTIONS, "")
+        _set_variable(_OPTIONS, f"{usual}|avdiscard;{'nonref' if sparse else 'default'}".lstrip("|"))
+        try:
+            return cv2.VideoCapture(path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, threads])
+        finally:
+            _set_variable(_OPTIONS, usual)
 
 
 def open_stream(url: str, timeout_s: float) -> cv2.VideoCapture:
@@ -46,15 +49,3 @@ def open_stream(url: str, timeout_s: float) -> cv2.VideoCapture:
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, timeout_ms, cv2.CAP_PROP_READ_TIMEOUT_MSEC, timeout_ms]
     # Each decoding thread holds one frame back, so more of them would mean an older picture.
     return cv2.VideoCapture(url, cv2.CAP_FFMPEG, [*timeouts, cv2.CAP_PROP_N_THREADS, 2])
-
-
-@contextmanager
-def _option(option: str) -> Iterator[None]:
-    """OpenCV takes FFmpeg's options only from the environment."""
-    with _options_lock:
-        usual = os.environ.get(_OPTIONS, "")
-        _set_variable(_OPTIONS, f"{usual}|{option}".lstrip("|"))
-        try:
-            yield
-        finally:
-            _set_variable(_OPTIONS, usual)

@@ -28,11 +28,10 @@ _MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")  # not padding, an escaped 0x
 class HttpFeed(StreamFeed):
     def __init__(self, address: Address, timeout_s: float) -> None:
         super().__init__(address, timeout_s)
-        logins = urllib.request.HTTPPasswordMgrWithDefaultRealm()
+        self._logins = urllib.request.HTTPPasswordMgrWithDefaultRealm()
         if address.user or address.password:
             host = address.without_login.replace("?", "/").split("/")[2]
-            logins.add_password(None, f"{address.scheme}://{host}/", address.user, address.password)
-        self._logins = logins
+            self._logins.add_password(None, f"{address.scheme}://{host}/", address.user, address.password)
         self._response: http.client.HTTPResponse | None = None
         self._splitter = JpegSplitter()
         self._content = ""

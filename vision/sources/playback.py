@@ -73,9 +73,6 @@ class DrawnFeed(Feed):
         self._t_s = 0.0
         self._drawn_at: float | None = None
 
-    def connect(self) -> None:
-        """There is nothing to connect to."""
-
     def grab(self) -> bool:
         if self._drawn_at is None:
             self._drawn_at = time.monotonic()
@@ -91,6 +88,3 @@ class DrawnFeed(Feed):
 
     def time_s(self) -> float:
         return self._t_s
-
-    def disconnect(self) -> None:
-        """There is nothing to let go of."""

@@ -25,9 +25,6 @@ class PushedFeed(Feed):
         self._picture = picture
         self._arrived.set()
 
-    def connect(self) -> None:
-        """It is the phone that connects."""
-
     def grab(self) -> bool:
         if not self._arrived.wait(_PATIENCE.network_s):
             raise FeedLost(
@@ -40,9 +37,6 @@ class PushedFeed(Feed):
 
     def picture(self) -> Picture | None:
         return self._picture
-
-    def disconnect(self) -> None:
-        """There is nothing to let go of."""
 
     def interrupt(self) -> None:
         super().interrupt()

@@ -6,8 +6,8 @@ import threading
 import time
 import weakref
 from collections import deque
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Self
 
 from calibration.messages import Message
 from vision.errors import VisionError
@@ -31,7 +31,7 @@ class Patience:
     unread_frame_s: float = 0.1  # a frame that nobody took is replaced only this often, which spares decoding
 
 
-class Source:
+class Source(AbstractContextManager["Source"]):
     """Starts at once and opens in the background. Any thread may read it."""
 
     def __init__(self, feed: Feed, patience: Patience = Patience()) -> None:
@@ -96,9 +96,6 @@ class Source:
         self._set(SourceState.CLOSED, "")
         if threading.current_thread() is not self._thread:
             self._thread.join(timeout_s)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

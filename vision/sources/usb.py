@@ -32,9 +32,8 @@ class UsbFeed(Feed):
 
     def __init__(self, wanted: str, camera: devices.CameraInfo | None, size_px: tuple[int, int] | None) -> None:
         super().__init__()
-        self._wanted = camera.identity if camera else wanted
+        self.identity = camera.identity if camera else wanted
         self.name = camera.name if camera else f"camera {wanted.removeprefix('camera:')}"
-        self.identity = self._wanted
         self._size_px = size_px
         self._holding = ExitStack()
         self._capture = cv2.VideoCapture()
@@ -42,10 +41,10 @@ class UsbFeed(Feed):
         self._held: Picture | None = None
 
     def connect(self) -> None:
-        camera = devices.find_camera(self._wanted)  # its number may have changed on being plugged in again
+        camera = devices.find_camera(self.identity)  # its number may have changed on being plugged in again
         if camera is None:
-            raise FeedLost(devices.missing_message(self._wanted))
-        self._wanted = self.identity = camera.identity
+            raise FeedLost(devices.missing_message(self.identity))
+        self.identity = camera.identity
         if not _in_use[camera.index].acquire(timeout=_HANDOVER_S):
             raise FeedLost(_why_not(camera))
         self._holding.callback(_in_use[camera.index].release)

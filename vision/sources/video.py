@@ -1,9 +1,9 @@
 """Reading a video file as fast as it decodes."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
-from typing import Self
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ _USUAL_FPS = 30.0
 _MOST_DAMAGED_IN_A_ROW = 100
 
 
-class VideoFile:
+class VideoFile(AbstractContextManager["VideoFile"]):
     """`grab` decodes the next frame, and `picture` converts its colours, which unwanted frames can do without.
 
     One thread costs the least CPU; 0 uses every core. With `sparse`, frames that no other depends on are not
@@ -29,10 +29,8 @@ class VideoFile:
         _check_file(self.path)
         self._capture = ffmpeg.open_file(str(self.path.resolve()), threads, sparse)
         try:
-            if not self._capture.isOpened():
-                raise self._unreadable()
             self.size_px = int(self._property(cv2.CAP_PROP_FRAME_WIDTH)), int(self._property(cv2.CAP_PROP_FRAME_HEIGHT))
-            if not min(self.size_px):
+            if not (self._capture.isOpened() and min(self.size_px)):
                 raise self._unreadable()
             check_size(*self.size_px, str(path))
             self.fps = fps if 0 < (fps := self._property(cv2.CAP_PROP_FPS)) < 1000 else _USUAL_FPS
@@ -90,9 +88,6 @@ class VideoFile:
 
     def close(self) -> None:
         self._capture.release()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -7,7 +7,8 @@ from fastapi import Body, Depends, FastAPI, Request, WebSocket
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
-from service.access import Access, Guard, Limits, Role, operator_only, player_only, role_of
+from service.access import Access, Guard, Role, operator_only, player_only, role_of
+from service.access.bodies import Limits
 from service.api.app import explain_refusals
 
 PLAYER, VIEWER = "p" * 22, "v" * 22

@@ -92,5 +92,5 @@ def test_on_a_full_disk_every_game_opens_and_exports_though_a_clock_was_running(
 
 
 def test_macos_is_asked_to_flush_to_the_disk_itself(tmp_path):
-    with closing(Database.open(tmp_path / "library.sqlite", FORMAT)) as database:
+    with closing(Database(tmp_path / "library.sqlite", FORMAT)) as database:
         assert database.read("PRAGMA fullfsync") == [(1,)]

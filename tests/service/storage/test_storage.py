@@ -103,10 +103,10 @@ def test_a_newer_or_damaged_game_is_refused_and_left_untouched(server, cause):
 
 def test_an_older_format_is_migrated_all_or_nothing(tmp_path):
     first = "CREATE TABLE t (x); INSERT INTO t VALUES (1)"
-    Database.open(tmp_path / "file", Format("file", 5, [first])).close()
+    Database(tmp_path / "file", Format("file", 5, [first])).close()
     with pytest.raises(StorageError):
-        Database.open(tmp_path / "file", Format("file", 5, [first, "UPDATE t SET x = 9; SELECT * FROM missing"]))
-    with closing(Database.open(tmp_path / "file", Format("file", 5, [first, "UPDATE t SET x = x + 1"]))) as database:
+        Database(tmp_path / "file", Format("file", 5, [first, "UPDATE t SET x = 9; SELECT * FROM missing"]))
+    with closing(Database(tmp_path / "file", Format("file", 5, [first, "UPDATE t SET x = x + 1"]))) as database:
         assert database.read("SELECT x FROM t") == [(2,)]
         assert database.read("PRAGMA user_version") == [(2,)]
 
