@@ -101,17 +101,15 @@ class Detector:
         detections = [detection for detection in found.bases if detection.radius_in >= 0.9 * _SMALLEST_RADIUS_IN]
         if careful:
             detections = [look_closer(shot, detection, self._looks) for detection in suppress_duplicates(detections)]
-        detections = suppress_overlaps(
-            [detection for detection in detections if detection.radius_in >= _SMALLEST_RADIUS_IN]
-        )
+        # Scenery goes first, or a crater would suppress the miniature that stands in it.
+        detections = [d for d in detections if d.radius_in >= _SMALLEST_RADIUS_IN and not self._is_scenery(shot, d)]
+        detections = suppress_overlaps(detections)
         if careful:
             self._widening = (
                 widening([detection.score for detection in detections if detection.score >= BELIEVED]) or self._widening
             )
         sightings = self._sightings(shot, [detection for detection in detections if detection.score >= FAINT])
         sightings = [s for s in sightings if -0.1 <= s.x_in <= width + 0.1 and -0.1 <= s.y_in <= depth + 0.1]
-        if not self.knows_terrain:
-            sightings = [sighting for sighting in sightings if not is_scenery(sighting, self._layout.pieces)]
         if careful:
             sightings = vouched_for(sightings)
         sightings.sort(key=lambda sighting: (sighting.y_in, sighting.x_in))
@@ -124,6 +122,10 @@ class Detector:
         detections = [look_closer(shot, self._placer.detection(sighting), self._looks) for sighting in sightings]
         measured = self._sightings(shot, detections)
         return [new if new.score else replace(old, score=0.0) for old, new in zip(sightings, measured, strict=True)]
+
+    def _is_scenery(self, shot: Shot, detection: Detection) -> bool:
+        large = not self.knows_terrain and detection.radius_in > 1
+        return large and is_scenery(self._placer.sightings(shot, [detection])[0], self._layout.pieces)
 
     def _sightings(self, shot: Shot, detections: list[Detection]) -> list[Sighting]:
         sightings = [replace(s, sigma_in=s.sigma_in * self._widening) for s in self._placer.sightings(shot, detections)]

@@ -77,7 +77,12 @@ HOPELESS, SURE, CONFIRMED = -7.0, 2.0, 15.0
 # The chance that terrain hides a miniature behind or under it.
 HIDES = {"floor": 0.95, "building": 0.9, "bunker": 0.9, "wood": 0.35, "other": 0.25}
 HIDING_HEIGHT_IN = 1.5
-MOSTLY_HIDDEN = 0.5
+
+# A picture's miss map, fitted to counts from simulated games.
+MISSED_ON_BARE_MAT = 0.002
+MISSED_BEHIND = 0.7  # and the square of the cover, where the mat does not show
+MISSED_BY_COVER = (0, 0.25), (0.05, 0.65)  # where something is there that was not at set-up
+USUALLY_NOT_BARE = 0.3  # with no picture of the terrain to tell
 
 # What a lifted miniature does, by phase: the chance that it leaves the table, and the share of moves that are short.
 LEAVES = {"setup": 0.4, "moving": 0.04, "fighting": 0.5, "unknown": 0.12}
@@ -99,7 +104,7 @@ MISTIMED_FADES_S = 1.5
 RETURNS = 2e-4  # a second: it was only out of sight
 UNNOTICED = 0.2  # it is put down, and the change check does not see it happen
 UNDER_ARM_S = 10.0  # one that an arm has just covered is put down elsewhere once in this time
-RESERVE_ARRIVES, RESERVE_ARRIVES_UNWATCHED = 0.06, 0.5  # a second; with no times to go by, as likely as a move
+RESERVE_ARRIVES = 0.06  # a second
 UNSEEN_MOVES = 0.01  # a second: it moves while the camera cannot see its place
 
 # Squads.
@@ -133,6 +138,21 @@ UNLISTED = 2.7  # more, once the players have listed their units
 MISSED = 0.15  # the chance that the first look misses a miniature that the players gave
 CLOSE_CALL = 1.5  # a runner-up that costs less than this much more is worth a question
 KEEP = 0.2  # off the cost of a pair that is already shown, so that twins do not flicker
+
+# Photographs. What units do between two is in `tracking/conduct.py`.
+PHOTO_CLUTTER = 5.0  # as CLUTTER, with no time to go by
+LEAST_PHOTO_ODDS = -4.0
+PHOTO_LOOKS = 0.85  # of the costs of paint and size, which change with the side that a miniature is seen from
+PHOTO_STAY_SPREAD_IN = 0.08
+STAYED_DENSITY, STAYED_SIGMAS = 0.02, 4.0  # within both, two readings are of one place
+LOW_SCORE_IN = 0.4
+OVERHANG_NOISE = 0.1
+MISSED_UPSTAIRS = 0.15
+MISSED_AGAIN = 10.0  # times the miss map, for a miniature that only the players have seen
+COMES_BACK, NEVER_LEFT = 0.06, 0.2  # one that seemed gone is still on the table; and, if so, where it was
+ARRIVED_UNSEEN = 0.6  # a reserve, when the rest of its unit is on the table
+WORTH_KEEPING, WORTH_GUESSING = 0.65, 0.85  # the chance that it is out of sight, below which the players are asked
+HIDES_SPREAD_IN = 2.0  # round where it would be expected
 
 # Waiting.
 WAIT_S = 3.0  # for the hands to leave, when it is not clear which miniature was put down

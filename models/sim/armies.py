@@ -7,7 +7,7 @@ from typing import NamedTuple
 from models.sim.paint import Rng
 
 
-class Datasheet(NamedTuple):
+class UnitType(NamedTuple):
     names: tuple[str, str]  # in side a's army and in side b's
     size: int
     base_mm: tuple[float, ...]
@@ -20,32 +20,32 @@ class Unit:
     id: str
     side: str
     name: str
-    sheet: Datasheet
+    sheet: UnitType
     model_ids: tuple[str, ...]
     arrives_in_round: int | None  # None for a unit that deploys
 
 
-def _datasheets(rng: Rng) -> list[Datasheet]:
+def _datasheets(rng: Rng) -> list[UnitType]:
     """In the order of buying, so that a small army has look-alikes too."""
     troops_mm, other_mm = (float(size) for size in rng.choice([25, 28.5, 32, 32], 2, replace=False))
     return [
-        Datasheet(("Spears", "Raiders"), 10, (troops_mm,), 6),
-        Datasheet(("Rangers", "Stalkers"), 5, (troops_mm,), 7),
-        Datasheet(("Captain", "Warlord"), 1, (float(rng.choice([40, 50, 60])),), 6),
-        Datasheet(("Ironclads", "Brutes"), 3, (40,), 6),
-        Datasheet(("Veterans", "Reavers"), 5, (troops_mm,), 6),
-        Datasheet(("Outriders", "Wolf Riders"), 3, (75, 42) if rng.random() < 0.5 else (60, 35), 12, "mounted"),
-        Datasheet(("Fusiliers", "Marauders"), 10, (other_mm,), 6),
-        Datasheet(("Crawler", "War Engine"), 1, (105, 70) if rng.random() < 0.5 else (90, 52), 10, "vehicle"),
-        Datasheet(("Lancers", "Harriers"), 5, (other_mm,), 10),
-        Datasheet(("Seer", "Shaman"), 1, (40,), 6),
-        Datasheet(("Wardens", "Maulers"), 3, (40,), 6),
+        UnitType(("Spears", "Raiders"), 10, (troops_mm,), 6),
+        UnitType(("Rangers", "Stalkers"), 5, (troops_mm,), 7),
+        UnitType(("Captain", "Warlord"), 1, (float(rng.choice([40, 50, 60])),), 6),
+        UnitType(("Ironclads", "Brutes"), 3, (40,), 6),
+        UnitType(("Veterans", "Reavers"), 5, (troops_mm,), 6),
+        UnitType(("Outriders", "Wolf Riders"), 3, (75, 42) if rng.random() < 0.5 else (60, 35), 12, "mounted"),
+        UnitType(("Fusiliers", "Marauders"), 10, (other_mm,), 6),
+        UnitType(("Crawler", "War Engine"), 1, (105, 70) if rng.random() < 0.5 else (90, 52), 10, "vehicle"),
+        UnitType(("Lancers", "Harriers"), 5, (other_mm,), 10),
+        UnitType(("Seer", "Shaman"), 1, (40,), 6),
+        UnitType(("Wardens", "Maulers"), 3, (40,), 6),
     ]
 
 
 def muster(rng: Rng, side: str, size: int) -> list[Unit]:
     """An army of exactly `size` models. One or two of its smaller units wait in reserve, unless it is tiny."""
-    sheets: list[Datasheet] = []
+    sheets: list[UnitType] = []
     for sheet in cycle(catalogue := _datasheets(rng)):
         if (room := size - sum(bought.size for bought in sheets)) <= 0:
             break

@@ -28,7 +28,8 @@ def _place(at_in: Array) -> Place:
 class Battle:
     """Side `a` has the first of `turns` player turns. A turn lasts about 45 s over `pace`.
 
-    With `in_view`, the players keep their models on open ground, where the camera sees them.
+    With `in_view`, the players keep their models on open ground, where the camera sees them. With `untidy`,
+    they keep no formation, the defenders pile in too, and casualties are taken from the front.
     """
 
     def __init__(
@@ -39,8 +40,9 @@ class Battle:
         turns: int = 6,
         pace: float = 1.0,
         in_view: bool = False,
+        untidy: bool = False,
     ) -> None:
-        self.seed, self.table_in, self.turns, self._in_view = seed, table_in, turns, in_view
+        self.seed, self.table_in, self.turns, self._in_view, self._untidy = seed, table_in, turns, in_view, untidy
         self._rng = rng = np.random.default_rng(seed)
         self.tilt_deg = rng.uniform(0, 16)
         self.dull_sides = tuple(side for side in "ab" if rng.random() < 0.25)  # painted much like the mat
@@ -143,7 +145,8 @@ class Battle:
         for unit in [u for u in shooters if self._distance_to_enemy_in(u) < _CHARGE_IN][:2]:
             self._close_in(unit, _CHARGE_IN + 2)
         self._call(round_number, side, "fight")
-        for unit in engaged[:2]:
+        fighting = [u for u in self.units if u.side != side and self._distance_to_enemy_in(u) <= _ENGAGED_IN]
+        for unit in engaged[:2] + fighting[: 2 * self._untidy]:
             self._close_in(unit, _PILE_IN - 0.2)
         for unit in [u for u in self._front_first(army) if self._distance_to_enemy_in(u) <= _ENGAGED_IN][:2]:
             self._attack(unit)
@@ -192,6 +195,9 @@ class Battle:
         shift_in = way_in / length_in * np.clip(length_in, 3, reach_in * rng.uniform(0.85, 1))
         models.sort(key=lambda model: -position.at_in[model, :2] @ way_in)
         drawn_in = (position.at_in[models, :2] - centre_in) * rng.uniform(0.6, 1.05)
+        if self._untidy:
+            drawn_in = cluster_in(rng, np.zeros(2), len(models), position.radii_in[models[0], 0])
+            drawn_in = drawn_in[np.argsort(-drawn_in @ way_in)]
         wanted_in = centre_in + shift_in + drawn_in + rng.normal(0, 0.5, drawn_in.shape)
         self._carry(unit, dict(zip(models, wanted_in, strict=True)), self._plan(unit, reach_in=reach_in))
         self._vacated_in.append(centre_in)
@@ -267,7 +273,8 @@ class Battle:
         hands.withdraw()
         hands.wait(rng.uniform(0.6, 1.6))
         # From the outside in, which keeps the rest coherent.
-        models.sort(key=lambda model: -math.dist(position.at_in[model, :2], centre_in))
+        away_in = 2 * centre_in - position.centre_in(position.of_unit(unit)) if self._untidy else centre_in
+        models.sort(key=lambda model: -math.dist(position.at_in[model, :2], away_in))
         slain = models[: rng.binomial(5, 0.5 if position.radii_in[models[0], 0] < 0.7 else 0.15)]
         for handful in self._handfuls(slain):
             for model, lifted_s in zip(handful, self._touch(target.side, handful), strict=True):

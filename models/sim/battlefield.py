@@ -56,8 +56,7 @@ class Battlefield:
         mesh, window = self.scene.scenery.mesh(), self._window
         heights = mesh.corners[..., 2]
         self._tops_in = height_map(mesh, window)
-        seen_at = window.pixels(*on_plane(mesh.corners, self._camera_in).transpose(2, 0, 1))
-        self._nearest_camera_in = rasterise(*seen_at, heights, window.size_px)[1]
+        self.look_from(self._camera_in)
         # Under floors and tree tops a model stands on the plate, clear of whatever rises past its shoulders.
         sheltered = np.zeros(self._tops_in.shape, np.uint8)
         for piece in self.scene.pieces:
@@ -67,6 +66,12 @@ class Battlefield:
         cv2.polylines(sheltered, list((mesh.corners[upright, :, :2] * _PX_PER_IN).astype(np.int32)), True, 0)
         plates_in = height_map(mesh.only(heights.max(1) <= _PLATE_IN), window)
         self._ground_in = np.where(sheltered, plates_in, self._tops_in)
+
+    def look_from(self, camera_in: tuple[float, float, float]) -> None:
+        """Move the camera for which `visible` answers."""
+        self._camera_in, corners = camera_in, self.scene.scenery.mesh().corners
+        seen_at = self._window.pixels(*on_plane(corners, camera_in).transpose(2, 0, 1))
+        self._nearest_camera_in = rasterise(*seen_at, corners[..., 2], self._window.size_px)[1]
 
     def _read(self, heights_in: Array, points_in: Array) -> Array:
         cells = (points_in * _PX_PER_IN).astype(int).clip(0, np.subtract(self._window.size_px, 1))

@@ -61,3 +61,19 @@ def overhead_camera(
     return camera._replace(
         matrix=np.array([[focal_px, 0, size_px[0] / 2 + 3], [0, focal_px, size_px[1] / 2 - 2], [0, 0, 1]])
     )
+
+
+def hand_held_camera(
+    rng: np.random.Generator, table_in: tuple[float, float], size_px: tuple[int, int], side: str
+) -> SimCamera:
+    """A phone held high at that side's edge of the table, and pointed at its middle."""
+    width, depth = table_in
+    behind_in = rng.uniform(-2, 0.2 * depth)
+    foot_in = width * rng.uniform(0.35, 0.65), -behind_in if side == "a" else depth + behind_in
+    place = np.array([*foot_in, -width * rng.uniform(0.82, 1)])
+    ahead = np.array([*rng.normal(np.divide(table_in, 2), 1), 0]) - place
+    right = np.cross(np.array([rng.normal(0, 0.05), -1 if side == "a" else 1, 0]), ahead)
+    rotation = np.array([axis / np.linalg.norm(axis) for axis in (right, np.cross(ahead, right), ahead)])
+    focal_px = 0.72 * size_px[0]
+    matrix = np.array([[focal_px, 0, size_px[0] / 2], [0, focal_px, size_px[1] / 2], [0, 0, 1]])
+    return SimCamera(matrix, np.array([0.02, -0.01, 0, 0, 0]), cv2.Rodrigues(rotation)[0].ravel(), -rotation @ place)

@@ -16,6 +16,9 @@ class Film:
     ) -> None:
         self.window, self.ground, self._camera_in, self._lighting = window, ground, camera_in, lighting
 
+    def seen_from(self, camera_in: tuple[float, float, float]) -> "Film":
+        return Film(self.window, self.ground, camera_in, self._lighting)
+
     def _reach_in(self, corners: Array) -> Array:
         """(N, 2) points that bound where these corners, and their shadows, appear."""
         points = corners.reshape(-1, 3)

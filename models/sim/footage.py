@@ -10,7 +10,7 @@ import numpy as np
 from models.sim import clutter
 from models.sim import paint as p
 from models.sim.battle import Battle
-from models.sim.camera import overhead_camera
+from models.sim.camera import SimCamera, overhead_camera
 from models.sim.figures import Scheme, painted_scheme
 from models.sim.kit import Kit, Mesh, turn
 from models.sim.miniatures import Build, miniature
@@ -55,14 +55,18 @@ class Footage:
         self.corners_px = self.camera.pixels(CORNERS * self.table_in)
         self.edge_points_px = self.camera.pixels(EDGE_POINTS * self.table_in)
         self._rng = rng = np.random.default_rng([battle.seed, 1])
-        film = mat_film(rng, self.camera, battle.table_in)
-        self._stage = Stage(film, film.maps(self.camera.plane_in(size_px)), set_up_mesh(battle.field.scene))
+        self._film = film = mat_film(rng, self.camera, battle.table_in)
+        self.move_to(self.camera)
         self._noise = rng.integers(0, 5, (size_px[1] + 64, size_px[0], 3), np.uint8)
         self._kits = self._paint_armies(film.ground, colours) | self._make_dice()
         self._players = {side: Player(rng, self.camera) for side in "ab"}
         self._hunts_s, self._leans = self._times_s(_HUNT_S), self._times_s(_LEAN_S)
         self._cues = self._list_cues()
-        self._next_cue = 0
+
+    def move_to(self, camera: SimCamera) -> None:
+        """Take the pictures that follow from somewhere else."""
+        self.camera, self._next_cue, film = camera, 0, self._film.seen_from(camera.position_in)
+        self._stage = Stage(film, film.maps(camera.plane_in(self.size_px)), set_up_mesh(self.battle.field.scene))
 
     def _paint_armies(self, ground: Array, colours: tuple[p.Colour, p.Colour] | None) -> dict[str, Kit]:
         rng, hue = self._rng, self._rng.random()

@@ -9,15 +9,14 @@ import numpy as np
 import shapely
 
 from calibration import Calibration
-from models.sim import Battle, Footage
+from models.sim import Album, Battle, Footage
 from models.sim.camera import overhead_camera
 from models.sim.hands import Arm
 from service.bench.scoring import Score, score_game
-from vision import params
-from vision.evidence import Evidence, Interval, Observation, cover_at
+from vision.evidence import Evidence, Interval, MissMap, Observation
 from vision.layout import Layout
 from vision.observer.blind import blind_places
-from vision.sighting import Sighting, distance_in
+from vision.sighting import Sighting
 from vision.tracking import Priors, Tracker
 
 Model = Mapping[str, Any]  # as in a table state, with `visible`; one with no side is a die
@@ -33,6 +32,9 @@ class ScriptedObserver:
 
     def __init__(self, calibration: Calibration, layout: Layout, seed: int) -> None:
         self._calibration, self._blind = calibration, blind_places(layout, calibration)
+        ratios = np.full(np.ceil(calibration.table_in[::-1]).astype(int), 0.002, np.float32)
+        ratios[*self._blind[:, 1::-1].astype(int).T] = self._blind[:, 2]
+        self._miss_map = MissMap(ratios)
         self._rng, self._keys = np.random.default_rng(seed), itertools.count(1)
         self._paints = {side: self._rng.dirichlet(np.full(_BINS, 0.5)) for side in ("a", "b", None)}
         self._seen: dict[tuple[str, float, float], Observation | None] = {}
@@ -58,19 +60,12 @@ class ScriptedObserver:
                 self._seen[place] = replace(observation, covered_s=t_s if under_arm else None)
         observations = tuple(filter(None, self._seen.values()))
         evidence = Evidence(t_s, t_s + STEP_S, self._calibration, observations, dict(self._emptied), blind=self._blind)
-        return replace(evidence, busy=arm is not None, final=first)
+        return replace(evidence, busy=arm is not None, missed=self._miss_map if first else None)
 
-    def photograph(self, t_s: float, standing: Sequence[Model], expected: Sequence[Sighting]) -> Evidence:
+    def photograph(self, t_s: float, standing: Sequence[Model]) -> Evidence:
         """One picture, with nothing known of what happened since the last."""
         observations = tuple(filter(None, (self._detect(model, Interval(by_s=t_s)) for model in standing)))
-        taken = [each.sighting for each in observations]
-        bare = tuple(
-            seen.place
-            for seen in expected
-            if any(distance_in(seen, other) < seen.radius_in for other in taken)
-            or cover_at(self._blind, seen.x_in, seen.y_in) < params.MOSTLY_HIDDEN
-        )
-        return Evidence(t_s, t_s, self._calibration, observations, bare=bare, blind=self._blind, final=True)
+        return Evidence(t_s, t_s, self._calibration, observations, blind=self._blind, missed=self._miss_map)
 
     def _when(self, place: tuple[str, float, float]) -> Interval:
         times_s, arms = zip(*self._arms, strict=True)
@@ -129,18 +124,12 @@ def replayed(battle: Battle) -> Score:
 
 
 def photographed(battle: Battle) -> Score:
-    """The same from one photograph at each pause. As in a live game, the tracker knows the turn and each reach."""
-    layout, calibration = Layout.from_state(battle.layout), calibration_of(battle)
-    tracker = Tracker(calibration, layout=layout, priors=Priors.from_state(battle.deployment))
-    observer, shown = ScriptedObserver(calibration, layout, battle.seed), []
-    reach_in = {model["id"]: model["move"] for model in battle.deployment["models"]}
-    for number, pause in enumerate(battle.pauses, 1):
-        phase, reach = ("moving", reach_in) if pause.phase == "moving" else ("unknown", None)
-        tracker.expect(Priors.from_state(battle.deployment, active_side=pause.side, phase=phase, reach_in=reach))
-        expected = [each.sighting for each in tracker.current().miniatures]
-        tracker.associate(observer.photograph(number * params.SNAPS_APART_S, pause.models, expected))
-        shown.append(tracker.current().models())
-    return score_game([pause.models for pause in battle.pauses], shown)
+    """The same from a hand-held photograph at each pause, through the network. The tracker is not told the phase."""
+    album, layout, priors = Album(battle), Layout.from_state(battle.layout), Priors.from_state(battle.deployment)
+    calibration = Calibration.from_opencv(*album.camera, album.size_px, battle.table_in)
+    tracker = Tracker(calibration, empty=album.empty, terrain=album.terrain, layout=layout, priors=priors)
+    pauses = [(pause.models, tracker.snap(picture).models()) for picture, pause in album.photographs()]
+    return score_game(*zip(*pauses, strict=True))
 
 
 def filmed(battle: Battle, on_frame: Callable[[float], object]) -> Score:

@@ -1,12 +1,18 @@
 """Where a miniature can stand without the camera seeing it."""
 
+import cv2
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from calibration import Calibration
 from vision import params
+from vision.evidence import MissMap
 from vision.layout import Layout, Outline
+from vision.observer.comparing import Reference
+from vision.observer.plan import PX_PER_IN, Plan, disc
+from vision.observer.view import Backdrop
+from vision.pictures import Picture
 
 _SOLID = ("container", "hill")
 
@@ -33,3 +39,28 @@ def blind_places(layout: Layout, calibration: Calibration) -> NDArray[np.float64
         for floor in piece.floors:
             chance = np.maximum(chance, under(floor.outline_in, floor.height_in) * params.HIDES["floor"])
     return np.column_stack([x_in, y_in, chance])[chance > 0]
+
+
+def miss_map(
+    blind: NDArray[np.float64], plan: Plan, now: Picture, empty: Backdrop | None, terrain: Backdrop | None
+) -> MissMap:
+    """What the layout may hide, less what this plan shows to be bare.
+
+    Mat in plain sight holds nothing. A place that looks as it did with the terrain on may still be behind a wall.
+    """
+    table, base = plan.table_box.slices, disc(0.35) / disc(0.35).sum()
+
+    def unlike(backdrop: Backdrop) -> NDArray[np.float32]:
+        return np.asarray(cv2.filter2D(Reference(backdrop.plan).unlike(now, plan.box, 0) / 255, -1, base)[table])
+
+    cover: NDArray[np.float64] = np.zeros(now[table].shape[:2])
+    x_px, y_px = (blind[:, :2].T * PX_PER_IN).astype(int)
+    cover[y_px, x_px] = blind[:, 2]
+    cover = np.asarray(cv2.dilate(cover, disc(1.0)), float)
+    not_mat = unlike(empty) if empty else 1.0
+    not_bare = np.minimum(not_mat, unlike(terrain) if terrain else params.USUALLY_NOT_BARE)
+    ratios = params.MISSED_ON_BARE_MAT + params.MISSED_BEHIND * not_mat * cover**2
+    ratios += not_bare * np.interp(cover, *params.MISSED_BY_COVER)
+    ratios = np.where(cv2.erode(plan.in_view, disc(0.5))[table], ratios.clip(0, params.HIDES["floor"]), 1)
+    halved = cv2.resize(ratios, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return MissMap(np.asarray(halved, np.float32), PX_PER_IN / 2)

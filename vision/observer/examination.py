@@ -38,17 +38,16 @@ class Examination:
     def run(
         self, touched: list[Spot], searched: Mask, candidates: list[Sighting] | None = None, *, thorough: bool = False
     ) -> None:
-        """Check these spots, and look for new ones in a mask, unless a scan's `candidates` are given."""
+        """Check these spots, and look for new ones in a mask, unless a careful scan's `candidates` are given."""
         plan = self._plan
         self._disturbed, self._fresh = [spot for spot in touched if not self._settles(spot)], []
         shown = self._gate.foreground(searched) if self._view.backdrops and searched.any() else searched
         boxes = [plan.silhouette(spot.sighting).box.grown(PX_PER_IN // 2) for spot in self._disturbed]
         boxes += boxes_round(shown & ~plan.covered_by((s.sighting for s in self._standing()), grow_px=1), plan.play_box)
-        if candidates is None:
-            candidates = self._view.scan(self._picture, without_overlaps(boxes))
-        looks = self._view.measure(
-            self._picture, [candidate for candidate in candidates if self._is_promising(candidate, searched)]
-        )
+        found = self._view.scan(self._picture, without_overlaps(boxes)) if candidates is None else candidates
+        found = [candidate for candidate in found if self._is_promising(candidate, searched)]
+        looks = [candidate for candidate in found if candidates and candidate.score > params.CERTAIN_SCORE]
+        looks += self._view.measure(self._picture, [candidate for candidate in found if candidate not in looks])
         looks = [self._painted(look) for look in looks if look.score >= params.LEAST_SCORE]
         for look in sorted(looks, key=lambda look: -look.score):
             self._take_in(look, looks)

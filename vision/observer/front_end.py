@@ -80,7 +80,9 @@ class FrontEnd:
         # Terrain leans another way in each photograph, so the network is shown only the bare mat.
         bare_mat = None if empty is None else seen_from(pose, empty, self._set_up_pose)
         finder = partial(self.finder, set_up=(bare_mat, None))
-        observer = Observer(replace(hints, calibration=pose), finder, set_up, picture, self._clock_s, self._stopwatch)
+        # The players' word is older than this photograph, so it is weighed like any other last place.
+        hints = replace(hints, calibration=pose, confirmed=())
+        observer = Observer(hints, finder, set_up, picture, self._clock_s, self._stopwatch)
         return observer.evidence(t_s, final=True)
 
     def _locate(self, picture: Picture) -> Calibration:

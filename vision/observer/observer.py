@@ -5,8 +5,8 @@ from itertools import cycle
 
 from calibration import Calibration
 from vision import params
-from vision.evidence import CameraStatus, Evidence, Hints, cover_at
-from vision.observer.blind import blind_places
+from vision.evidence import CameraStatus, Evidence, Hints, MissMap, cover_at
+from vision.observer.blind import blind_places, miss_map
 from vision.observer.examination import Examination
 from vision.observer.gate import ChangedArea, Gate, joined
 from vision.observer.plan import PX_PER_IN, Mask
@@ -60,12 +60,12 @@ class Observer:
             self._view.calibration,
             tuple(spot.observation() for spot in self._spots),
             {spot.key: when for spot, when in self._spots.emptied},
-            tuple(seen.place for seen in (*(self._vacated if final else ()), *refuted)),
+            tuple(given.place for given in refuted),
             self._blind,
             self._terrain.changes,
             self._pose.status,
             self._gate.busy or self._pose.status in (CameraStatus.BUMPED, CameraStatus.LOST),
-            final,
+            self._miss_map() if final else None,
         )
 
     def step(self, hints: Hints, picture: Picture, now_s: float) -> None:
@@ -116,7 +116,7 @@ class Observer:
     def _look_at_everything(self, picture: Picture) -> None:
         """For a picture with none just before it: the first frame, or a photograph."""
         view, plan, now_s = self._view, self._view.plan, self._spots.now_s
-        candidates = view.scan(picture, [plan.play_box])
+        candidates = view.scan(picture, [plan.play_box], careful=True)
         bareness = [
             view.bareness(view.patch(picture, candidate))
             for candidate in candidates
@@ -130,7 +130,6 @@ class Observer:
         examination = Examination(self._spots, view, self._gate, picture)
         examination.run(list(self._spots), plan.in_view, candidates, thorough=True)
         self._confirm(examination, unless_seen_bare=False)
-        self._vacated = [seen for seen in self.hints.expected if self._has_left(seen, picture)]
         for spot in self._spots:
             spot.looks_due, spot.under_arm_s = 0, None
         self._terrain = TerrainWatch(
@@ -140,20 +139,11 @@ class Observer:
     def _cover(self, seen: Sighting) -> float:
         return cover_at(self._blind, seen.x_in, seen.y_in)
 
-    def _has_left(self, seen: Sighting, picture: Picture) -> bool:
-        """Whether a place is bare, or taken by a spot that may be another."""
+    def _miss_map(self) -> MissMap:
         view = self._view
-        if any(spot.log_odds > 0 and view.plan.crowds(spot.sighting, seen) for spot in self._spots):
-            return True
-        # A wall in the way looks just as it did in a set-up picture, but only from the same side.
-        same_side = all(view.shares_sight_lines(backdrop) for backdrop in view.backdrops)
-        if self._cover(seen) > (0 if same_side else params.MOSTLY_HIDDEN):
-            return False
-        if not view.backdrops or view.bareness(view.patch(picture, seen)) > params.RESEMBLES:
-            return True
-        # From a new side, terrain may cover the place in the set-up pictures. Then only the network can tell.
-        glimpsed = any(view.plan.apart_in(spot.sighting, seen) < seen.radius_in for spot in self._spots)
-        return not (same_side or glimpsed or view.under_hand(seen)) and seen.score > params.PEER_SCORE
+        terrain = next((backdrop for backdrop in view.backdrops if backdrop is not self._empty), None)
+        empty = self._empty if any(backdrop is self._empty for backdrop in view.backdrops) else None
+        return miss_map(self._blind, view.plan, self._gate.now, empty, terrain)
 
     def _confirm(self, examination: Examination, *, unless_seen_bare: bool) -> None:
         done = self._confirmed

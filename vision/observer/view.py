@@ -72,10 +72,10 @@ class Viewpoint:
         self._stopwatch = stopwatch
         self._looks: list[tuple[Box, Sighted]] = []
 
-    def scan(self, picture: Picture, boxes: list[Box]) -> list[Sighting]:
+    def scan(self, picture: Picture, boxes: list[Box], *, careful: bool = False) -> list[Sighting]:
         """Run the network on boxes that do not overlap. Detections on a hand are left out."""
         with self._stopwatch.stage("network"):
-            self._looks = [(box, self.finder.look(picture, box.region_in, careful=False)) for box in boxes]
+            self._looks = [(box, self.finder.look(picture, box.region_in, careful=careful)) for box in boxes]
         return [
             candidate
             for box, look in self._looks

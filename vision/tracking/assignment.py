@@ -1,18 +1,14 @@
 """The cheapest way to pair miniatures with detections, and the runners-up that come close to it."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vision import params
 from vision.tracking.appearance import Floats
-from vision.tracking.costs import Choice, Costs
-
-Swaps = list[tuple[int, int]]  # of rows, between one pair of units
+from vision.tracking.costs import Costs
+from vision.tracking.likelihoods import Choice, Swaps, exchanges
 
 _ROUNDS = 3
-_DIRECTIONS = np.exp(2j * np.pi * np.arange(6) / 6)
 _WORTH_TRYING = 3.0  # what a swap may cost before the squads are taken into account
 
 
@@ -42,8 +38,6 @@ class Assignment:
         self._total, self.choice, self._gains = self._refined(_cheapest(apart))
         self.close_calls: list[Swaps] = []
         if thorough:
-            if costs.unwatched:
-                self._untangle(apart)
             for swaps in self._swaps(apart, _WORTH_TRYING):
                 self._try(swaps)
             self.close_calls += self._swaps(self._gains, params.CLOSE_CALL)
@@ -59,41 +53,9 @@ class Assignment:
         return min(tried, key=lambda each: each[0])
 
     def _swaps(self, gains: Floats, most: float) -> list[Swaps]:
-        """For each pair of units, the cheap exchanges between them. No row is in two."""
-        own, units, linked = _own(gains, self.choice), self._units, self.choice >= 0
-        costs = own + own.T - own.diagonal() - own.diagonal()[:, None]
-        rivals = (units[:, None] < units) & (units != "")[:, None] & (linked[:, None] | linked)
-        groups: dict[tuple[str, str], Swaps] = {}
-        for i, k in sorted(np.argwhere(rivals & (costs < most)).tolist(), key=lambda pair: costs[*pair]):
-            group = groups.setdefault((units[i], units[k]), [])
-            if not any(i in pair or k in pair for pair in group):
-                group.append((i, k))
-        return list(groups.values())
-
-    def _untangle(self, apart: Floats) -> None:
-        """Squads that moved unseen begin mixed, and no one exchange parts them. Try dividing their ground anew."""
-        tried: set[bytes] = set()
-        for _ in range(_ROUNDS):
-            before = self._total
-            for (i, k), *_ in self._swaps(apart, _WORTH_TRYING):
-                for start in list(self._divided(apart, self._units[i], self._units[k])):
-                    if start.tobytes() not in tried and (found := self._refined(start))[0] < self._total:
-                        self._total, self.choice, self._gains = found
-                    tried.add(start.tobytes())
-            if self._total == before:
-                return
-
-    def _divided(self, apart: Floats, *units: str) -> Iterator[Choice]:
-        """The choice, with the columns of two units shared out on either side of a line."""
-        ours, theirs = (np.flatnonzero((self._units == unit) & (self.choice >= 0)) for unit in units)
-        columns = self.choice[np.append(ours, theirs)]
-        for direction in _DIRECTIONS:
-            halves = np.split(columns[np.argsort((self._costs.to[columns] / direction).real)], [len(ours)])
-            if set(halves[0]) != set(self.choice[ours]):
-                start = self.choice.copy()
-                for rows, half in zip((ours, theirs), halves, strict=True):
-                    start[rows] = half[linear_sum_assignment(apart[np.ix_(rows, half)])[1]]
-                yield start
+        own, unlinked = _own(gains, self.choice), self.choice < 0
+        pointless = np.outer(unlinked, unlinked) & ~np.eye(len(own), dtype=bool)
+        return exchanges(self._costs.rows, np.where(pointless, np.inf, own), most)
 
     def _try(self, swaps: Swaps) -> None:
         """Whole handfuls hold each other in place, so no single exchange would show that they could be swapped."""

@@ -6,15 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from vision import params
-from vision.evidence import Evidence, Interval, Observation
+from vision.evidence import Evidence, Interval, MissMap, Observation
 from vision.sighting import Place, distance_in
 from vision.tracking.assignment import Assignment
-from vision.tracking.costs import Choice, Costs, squad_of
+from vision.tracking.costs import Costs, squad_of
+from vision.tracking.likelihoods import Choice, could_be_new
 from vision.tracking.priors import Status
 from vision.tracking.roofs import is_roofed
 from vision.tracking.sides import suggest
 from vision.tracking.track import UNCHECKED, Stay, Track
 from vision.tracking.track_store import TrackStore
+from vision.tracking.unwatched import Unwatched
 from vision.tracking.updates import Presence
 
 
@@ -35,11 +37,11 @@ class Associator:
         for track in store.tracks:
             self._follow(track, observations, evidence)
         self._settle_squads()
-        if not evidence.busy or evidence.final or now_s - self._solved_s >= params.SOLVE_EVERY_S:
+        if evidence.missed:
+            self._solve_unwatched(evidence.missed)
+        elif not evidence.busy or now_s - self._solved_s >= params.SOLVE_EVERY_S:
             self._solve_if_changed(observations)
         for track in store.tracks:
-            if evidence.final and track.moved:  # no later frame can say more of how it got there
-                track.settle()
             self.set_presence(track)
 
     def _settle_squads(self) -> None:
@@ -55,6 +57,18 @@ class Associator:
                 track.home.waiting, track.home.abandoned = track.listed.status is Status.WAITING, True
                 if track.listed.status is Status.DEAD:
                     self._store.forget(track)
+
+    def _solve_unwatched(self, miss_map: MissMap) -> None:
+        store, self._solved_s = self._store, self._store.evidence.clock_s
+        for track in store.tracks:
+            track.settle()
+        self._enrol([each for each in Unwatched(store, miss_map).follow() if could_be_new(each, store.priors)])
+        for track in store.tracks:  # no later frame can say more of how it got there
+            track.settle()
+
+    def _enrol(self, new: list[Observation]) -> None:
+        in_order = sorted(new, key=lambda each: (each.sighting.y_in, each.sighting.x_in))
+        suggest(self._store, [self._store.enrol(each) for each in in_order])
 
     def _solve_if_changed(self, observations: dict[int, Observation]) -> None:
         store, evidence = self._store, self._store.evidence
@@ -89,8 +103,7 @@ class Associator:
 
     @property
     def _is_calm(self) -> bool:
-        evidence = self._store.evidence
-        return evidence.final or evidence.clock_s - self._hands_left_s >= params.GONE_AFTER_HANDS_S
+        return self._store.evidence.clock_s - self._hands_left_s >= params.GONE_AFTER_HANDS_S
 
     def _is_due(self, stay: Stay) -> bool:
         """Whether the hands have had time to put down a miniature that left this place. Once due, always due."""
@@ -98,7 +111,7 @@ class Associator:
         if stay.left and not stay.given_up:
             lifted_s, calm_s = (evidence.clock_s - t_s for t_s in (stay.left.by_s, self._hands_left_s))
             calm = min(lifted_s, calm_s) >= params.GONE_AFTER_HANDS_S
-            stay.given_up = evidence.final or calm or lifted_s >= params.LONGEST_LIFT_S
+            stay.given_up = calm or lifted_s >= params.LONGEST_LIFT_S
         return stay.given_up
 
     def _is_patient(self, observation: Observation) -> bool:
@@ -151,15 +164,12 @@ class Associator:
             if track.home.key == UNCHECKED and track.home.left is None:
                 track.home.key = None
         claimed = {columns[j].key: track for track, j in zip(rows, choice.tolist(), strict=True) if j >= 0}
-        new = {d.key: d for j, d in enumerate(columns) if d.key not in claimed and costs.could_be_new[j]}
+        new = {d.key: d for d in columns if d.key not in claimed and could_be_new(d, store.priors)}
         for track in [track for track in store.tracks if self._is_provisional(track)]:
             new.pop(track.home.key or UNCHECKED, None)
             if claimed.get(track.home.key or UNCHECKED, track) is not track or track.home.given_up:
                 store.tracks.remove(track)
-        ready = [
-            observation for observation in new.values() if observation.checked and not self._is_patient(observation)
-        ]
-        suggest(store, [store.enrol(d) for d in sorted(ready, key=lambda d: (d.sighting.y_in, d.sighting.x_in))])
+        self._enrol([each for each in new.values() if each.checked and not self._is_patient(each)])
         if self._is_calm:
             doubts = [[(rows[i], rows[k]) for i, k in swaps] for swaps in assignment.close_calls]
             store.doubt([[(a, b) for a, b in pairs if a.moved and b.moved] for pairs in doubts])

@@ -1,4 +1,4 @@
-"""The one cost: the negative log-likelihood of each miniature's fate, and of each detection's cause."""
+"""The cost in a video: the negative log-likelihood of each miniature's fate, and of each detection's cause."""
 
 from collections.abc import Iterable
 
@@ -7,25 +7,13 @@ from numpy.typing import NDArray
 
 from vision import params
 from vision.evidence import Evidence, Interval, Observation, cover_at
-from vision.sighting import Sighting
 from vision.tracking.appearance import Floats, paint_costs, size_costs
+from vision.tracking.likelihoods import Choice, Places, apparent, normal, places_of, reach_of, unlisted_cost
 from vision.tracking.priors import Phase, Priors, Status
 from vision.tracking.track import UNCHECKED, Track
 
-Choice = NDArray[np.intp]  # each row's column, or -1
-Places = NDArray[np.complex128]  # x + iy in inches, so that a distance is an `abs`
-
 _NEVER = 1e-30
 _LONG_S = 1e6  # stands for an unknown time, since infinities cannot be subtracted
-
-
-def _places(sightings: Iterable[Sighting]) -> Places:
-    return np.array([complex(each.x_in, each.y_in) for each in sightings], complex)
-
-
-def _normal(distance_in: Floats, spread_in: Floats | float) -> Floats:
-    """The density, a square inch."""
-    return np.asarray(np.exp(-0.5 * (distance_in / spread_in) ** 2) / (2 * np.pi * np.square(spread_in)))
 
 
 def _carried_within(time_s: Floats) -> Floats:
@@ -53,14 +41,14 @@ class Costs:
     ) -> None:
         self.rows, self.columns, self._priors, self._evidence = rows, columns, priors, evidence
         homes, found = [track.home for track in rows], [observation.sighting for observation in columns]
-        self._from, self.to = _places(home.sighting for home in homes), _places(found)
+        self._from, self.to = places_of(home.sighting for home in homes), places_of(found)
         self._waiting = np.array([home.waiting for home in homes], bool)
         self._lifted = np.array([home.left is not None for home in homes], bool) & ~self._waiting
         self._taken_off = self._lifted[:, None] & (_column(home.hidden_chance for home in homes) < 0.5)
         self._missed = np.array([home.key == UNCHECKED for home in homes], bool)
         self._missed[self._missed] = ~self._by_cover(self._from[self._missed])
         self._in_unit = np.array([track.listed.unit is not None for track in rows], bool)
-        self._reach_in = _column(max(track.listed.reach_in or params.REACH_IN, params.LEAST_REACH_IN) for track in rows)
+        self._reach_in = _column(map(reach_of, rows))
         self._doubt_in = _column(max(home.sighting.sigma_in, params.BY_HAND_SPREAD_IN * home.told) for home in homes)
         self._left_s, self._put_s = self._times(h.left for h in homes), self._times(d.put_down for d in columns)
 
@@ -68,36 +56,26 @@ class Costs:
         army = rows + [track for track in set(tracks) - set(rows) if track.shown and track.on_table]
         squads = np.array([squad_of(track) for track in army])
         self._mates = (squads[: len(rows), None] == squads) & ~np.eye(len(rows), len(army), dtype=bool)
-        self._standing = _places(track.stay.sighting for track in army[len(rows) :])
+        self._standing = places_of(track.stay.sighting for track in army[len(rows) :])
         self._radii_in = _column(track.listed.sighting.radius_in for track in army)
 
         self._looks = paint_costs(rows, found, tracks) + size_costs(rows, found)
         self._rates, self._stays = self._timing(), self._staying()
         self._moves = self._move_density(self.to)
-        self._causes, self.could_be_new = self._unclaimed()
-
-    @property
-    def unwatched(self) -> bool:
-        """Whether the moves were made between two looks, so that their times say nothing."""
-        return self._evidence.final
+        self._causes = self._unclaimed()
 
     def _times(self, intervals: Iterable[Interval | None]) -> Floats:
         """(2, N): after and by."""
         ends_s = np.reshape([(each.after_s, each.by_s) if each else (np.inf, np.inf) for each in intervals], (-1, 2))
         return np.asarray(ends_s.T.clip(-_LONG_S, self._evidence.clock_s))
 
-    def _unclaimed(self) -> tuple[Floats, NDArray[np.bool_]]:
-        """For each detection that is no row: its cost, as clutter or a new miniature, and whether to show it as new."""
-        setting_up, all_along = self._priors.phase is Phase.SETUP, self._put_s[0] <= -_LONG_S
-        unlisted = params.UNLISTED * (not setting_up and any(each.unit for each in self._priors.miniatures))
-        least = np.where(all_along, params.ARRIVAL + unlisted if unlisted else 0, params.ARRIVAL) * (not setting_up)
+    def _unclaimed(self) -> Floats:
+        """The cost of each detection's being no row, but clutter or a new miniature."""
         odds = np.minimum([each.log_odds for each in self.columns], params.MOST_ODDS)
         # Beside cover, a glimpse is all that a miniature would give.
-        glimpsed = self._by_cover(self.to) & ~all_along
-        raised = np.where(glimpsed, np.maximum(odds, np.minimum(odds + params.GLIMPSE, 1)), odds)
-        # A smudge with no clear centre may be a known miniature, but is too little to make a new one of.
-        placed = np.array([each.sighting.sigma_in < each.sighting.radius_in for each in self.columns], bool)
-        return params.CLUTTER + np.minimum(raised, params.ARRIVAL + unlisted), (odds > least) & placed
+        glimpsed = self._by_cover(self.to) & (self._put_s[0] > -_LONG_S)
+        odds = np.where(glimpsed, np.maximum(odds, np.minimum(odds + params.GLIMPSE, 1)), odds)
+        return np.asarray(params.CLUTTER + np.minimum(odds, params.ARRIVAL + unlisted_cost(self._priors)))
 
     def _by_cover(self, places: Places) -> NDArray[np.bool_]:
         return np.array([cover_at(self._evidence.blind, place.real, place.imag) > 0 for place in places], bool)
@@ -132,23 +110,19 @@ class Costs:
 
     def _staying(self) -> Floats:
         """For each pair: the density of that miniature's having been there all along, on whichever floor."""
-        x, y, height_in = self._evidence.calibration.camera_position_in
-
-        def apparent(sightings: list[Sighting]) -> Places:
-            return (_places(sightings) - complex(x, y)) / [max(1 - each.z_in / height_in, 0.25) for each in sightings]
-
-        homes = [track.home for track in self.rows]
-        apart_in = abs(apparent([h.sighting for h in homes])[:, None] - apparent([d.sighting for d in self.columns]))
+        homes, calibration = [track.home for track in self.rows], self._evidence.calibration
+        seen_at = apparent([each.sighting for each in self.columns], calibration)
+        apart_in = abs(apparent([home.sighting for home in homes], calibration)[:, None] - seen_at)
         spread_in = np.hypot(params.STAY_SPREAD_IN * np.maximum(1, 2 * self._radii_in[: len(homes)]), self._doubt_in)
         chance = _column(1.0 if home.key in (None, UNCHECKED) else params.STAYS for home in homes)
         seen_empty = self._put_s[0] > self._left_s[1][:, None] + params.TIMING_SLACK_S
-        return np.asarray(_normal(apart_in, spread_in) * chance * ~(seen_empty | self._waiting[:, None]))
+        return np.asarray(normal(apart_in, spread_in) * chance * ~(seen_empty | self._waiting[:, None]))
 
     def _move_density(self, to: Places) -> Floats:
         """Of each row's being put down at each place, a square inch, whatever its squad does."""
         distance_in, short = abs(self._from[:, None] - to), params.SHORT_SHARE[self._priors.phase]
-        density = short * _normal(distance_in, np.hypot(params.SHORT_SPREAD_IN, self._doubt_in))
-        density += (1 - short) * _normal(np.minimum(distance_in, self._reach_in), params.REACH_SPREAD * self._reach_in)
+        density = short * normal(distance_in, np.hypot(params.SHORT_SPREAD_IN, self._doubt_in))
+        density += (1 - short) * normal(np.minimum(distance_in, self._reach_in), params.REACH_SPREAD * self._reach_in)
         return np.asarray(density * self._in_reach(to))
 
     def _in_reach(self, to: Places) -> Floats:
@@ -175,7 +149,7 @@ class Costs:
         shift, counts = (each[:, None] for each in self._squad_moves(choice))
         spread_in = np.hypot(params.SQUAD_SPREAD_IN * np.sqrt(1 + 1 / np.maximum(counts, 1)), self._doubt_in)
         share = params.WITH_SQUAD * np.minimum(counts, 1) * ~self._waiting[:, None]
-        alike = _normal(abs(self._from[:, None] + shift - to), spread_in) * self._in_reach(to)
+        alike = normal(abs(self._from[:, None] + shift - to), spread_in) * self._in_reach(to)
         density = density + share * (alike - density)
 
         placed = np.append(
@@ -229,12 +203,11 @@ class Costs:
         """The rates of `_timing`, and those of reserves, which arrive a unit at a time."""
         mates = self._mates[:, : len(choice)]
         left_behind = (mates & self._waiting & (choice < 0)).sum(axis=1) / np.maximum(mates.sum(axis=1), 1)
-        rate = params.RESERVE_ARRIVES_UNWATCHED if self.unwatched else params.RESERVE_ARRIVES
-        arrives = rate * params.ARRIVES_ALONE ** (left_behind[:, None] * (choice >= 0).any())
+        arrives = params.RESERVE_ARRIVES * params.ARRIVES_ALONE ** (left_behind[:, None] * (choice >= 0).any())
         rates = np.where(self._waiting[:, None], arrives * (self._priors.phase is not Phase.SETUP), self._rates)
         # The parts of a figure pass for faint detections just where a casualty's squad stands.
         faint = (params.UNHERALDED_ODDS - np.array([each.log_odds for each in self.columns])).clip(0)
-        unnoticed = (self._put_s[0] <= -_LONG_S) & (self._waiting[:, None] | (not self._evidence.final))
+        unnoticed = self._put_s[0] <= -_LONG_S
         unheralded = self._waiting[:, None] | (rates < params.UNSEEN_MOVES) | unnoticed
         return np.asarray(rates * np.exp(-faint * unheralded) * params.UNNOTICED**unnoticed)
 

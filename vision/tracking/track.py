@@ -15,6 +15,7 @@ from vision.evidence import Interval, Observation
 from vision.sighting import Base, Place, Sighting
 from vision.tracking.priors import Listed, Status
 from vision.tracking.updates import Presence, TrackedMiniature
+from vision.tracking.views import Overhang
 
 UNCHECKED = -1  # the key of a stay that no camera has looked at yet
 
@@ -29,7 +30,7 @@ class Stay:
     covered_s: float | None = None
     left: Interval | None = None  # when, if its place has been seen empty
     given_up: bool = False  # and the hands have left without putting it down
-    hidden_chance: float = 0.0  # that it went out of sight, and did not leave the table
+    hidden_chance: float = 0.0  # that it is out of sight, and has not left the table; 0 until that is in doubt
     waiting: bool = False  # in reserve or embarked, so that its place means nothing
     arrived: bool = False  # it came here from reserve
     abandoned: bool = False  # it is not in a hand either, by the players' word or by the time that has passed
@@ -63,6 +64,7 @@ class Track:
     colours: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # the mean over its stays
     measured_mm: tuple[float, float] | None = None
     votes: Counter[Base] = field(default_factory=Counter)  # on its base, where none was given
+    overhang: Overhang = field(default_factory=Overhang)
     _report: tuple[tuple[object, ...], TrackedMiniature] | None = None
 
     @property

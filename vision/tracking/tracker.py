@@ -217,10 +217,8 @@ class Tracker:
         confirmed = (t.stay.sighting for t in told if t.stay.key == UNCHECKED or t.presence is Presence.SEEN)
         given = {t.listed.sighting.base_mm for t in store.tracks if t.assigned and t.sized and t.listed.unit}
         sizes_mm = tuple(sorted(given | set(map(tuple, self._base_sizes_mm))))
-        others = (t.stay for t in store.tracks if t.on_table and not (t.stay.told or t.stay.guessed))
-        expected = tuple(stay.sighting.moved_to(stay.given) if stay.given else stay.sighting for stay in others)
         pose = self._front_end.hints.calibration
-        self._front_end.hints = Hints(pose, store.layout, sizes_mm, tuple(confirmed), expected, store.answered)
+        self._front_end.hints = Hints(pose, store.layout, sizes_mm, tuple(confirmed), store.answered)
         self._last, store.moves = replace(self.current(), moves=tuple(store.moves)), []
         return self._last
 

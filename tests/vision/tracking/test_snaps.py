@@ -65,7 +65,7 @@ def test_look_alike_squads_that_both_went_sideways_are_not_mixed():
         ScriptedObserver(CAMERA, Layout(), 1),
     )
     for t_s, models in ((60, before), (120, after)):
-        tracker.associate(observer.photograph(t_s, models, [each.sighting for each in tracker.current().miniatures]))
+        tracker.associate(observer.photograph(t_s, models))
     assert [model["unit"] for model in sorted(tracker.current().models(), key=lambda m: m["x"])] == ["a1"] * 10 + [
         "a2"
     ] * 10
@@ -73,7 +73,7 @@ def test_look_alike_squads_that_both_went_sideways_are_not_mixed():
 
 @pytest.mark.parametrize(("sigma_in", "shown"), [(0.1, 1), (0.7, 0)])
 def test_a_detection_with_no_clear_centre_makes_no_new_miniature(sigma_in, shown):
-    evidence = ScriptedObserver(CAMERA, Layout(), 1).photograph(0, squad("a1", 10, 10, count=1), [])
+    evidence = ScriptedObserver(CAMERA, Layout(), 1).photograph(0, squad("a1", 10, 10, count=1))
     (seen,) = evidence.observations
     smudge = replace(seen, sighting=replace(seen.sighting, sigma_in=sigma_in))
     assert len(Tracker(CAMERA).associate(replace(evidence, observations=(smudge,))).miniatures) == shown
