@@ -8,14 +8,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+from scipy.sparse.csgraph import connected_components
+from scipy.special import logsumexp, softmax
 
 from vision.tracking.appearance import Floats
 
-_ROUNDS, _MATCHING_ROUNDS = 30, 2
+_ROUNDS, _SHUNNING_ROUNDS, _MATCHING_ROUNDS = 30, 10, 2
 _DAMPING = 0.3  # the share of a new message that is taken: units that all gave way at once would oscillate
 _NEGLIGIBLE = 2e-2  # of a pair, against leaving its miniature unpaired
 _CERTAIN = 1e-9
+_TINY = 1e-300
 
 
 class Hypotheses(NamedTuple):
@@ -26,56 +28,104 @@ class Hypotheses(NamedTuple):
     unpaired: Floats  # (hypotheses, miniatures)
 
 
-class Beliefs(NamedTuple):
-    pairs: Floats  # (miniatures, detections): the chance of each, with the units' miniatures in order
-    unpaired: list[Floats]  # each unit's (hypotheses, miniatures): the chance that it holds and that one is unseen
+class Belief(NamedTuple):
+    """About one unit."""
+
+    pairs: Floats  # (miniatures, detections): the chance of each
+    unpaired: Floats  # (hypotheses, miniatures): the chance that it holds, and that one is none of the detections
 
 
-def believe(units: Sequence[Hypotheses], phases: Floats) -> Beliefs:
-    """`phases` is the prior chance of each."""
-    count, width = len(units), units[0].paired.shape[2]
-    options, sizes = np.array([unit.unpaired.shape for unit in units]).T
-    unit_of = np.repeat(np.arange(count), options)  # each hypothesis's
-    firsts = np.cumsum(options) - options
-    # A row is a miniature under one hypothesis, a column a detection under one, and an edge joins two.
-    of_row = np.repeat(np.arange(len(unit_of)), sizes[unit_of])
-    miniatures = np.split(np.arange(sizes.sum()), sizes.cumsum()[:-1])
-    miniature = np.concatenate(list(map(np.tile, miniatures, options)))
-    unpaired = np.concatenate([unit.unpaired.ravel() for unit in units])
-    ratios = np.vstack([unit.paired.reshape(unit.unpaired.size, width) for unit in units]) / unpaired[:, None]
-    row, detection = np.nonzero(ratios > _NEGLIGIBLE * np.sqrt(1 + ratios.sum(axis=1, keepdims=True)))
-    ratios, claim = ratios[row, detection], unit_of[of_row[row]] * width + detection
-    _, example, column = np.unique(of_row[row] * width + detection, return_index=True, return_inverse=True)
-    of_edge, of_column = of_row[row], of_row[row[example]]
-    priors = np.vstack([unit.priors for unit in units])
+class _Mode(NamedTuple):
+    """A fixed point of the messages."""
 
-    log_claims, log_phases = np.zeros((count, width)), np.zeros((count, len(phases)))
-    free = np.ones(len(row))
-    for _ in range(_ROUNDS):
-        claims = np.exp(log_claims)
-        rivals = 1 + (claims.sum(axis=0) - claims).clip(0)
-        weights = ratios / rivals.ravel()[claim]
-        for _ in range(_MATCHING_ROUNDS):
-            by_row = 1 + np.bincount(row, offered := weights * free, len(of_row))
-            wanted = weights / np.maximum(by_row[row] - offered, 1)
-            by_column = 1 + np.bincount(column, wanted, len(of_column))
-            free = 1 / np.maximum(by_column[column] - wanted, 1)
-        by_row = 1 + np.bincount(row, weights * free, len(of_row))
-        # Bethe's estimate of the sum over a hypothesis's matchings.
-        log_sums = np.bincount(of_row, np.log(by_row * unpaired)) + np.bincount(
-            of_column, np.log(by_column), len(unit_of)
-        )
-        log_sums -= np.bincount(of_edge, np.log1p(wanted * free), len(unit_of))
-        joint = priors * np.exp(log_sums - np.maximum.reduceat(log_sums, firsts)[unit_of])[:, None]
-        log_phases += _DAMPING * (np.log(np.add.reduceat(joint, firsts) + 1e-300) - log_phases)
-        phase = softmax(np.log(phases) + log_phases.sum(axis=0) - log_phases, axis=1)
-        chances = (joint * phase[unit_of]).sum(axis=1) + 1e-300
-        chances /= np.add.reduceat(chances, firsts)[unit_of]
-        taken = np.bincount(claim[example], chances[of_column] * (1 - 1 / by_column), count * width)
-        taken = taken.reshape(count, width).clip(_CERTAIN, 1 - _CERTAIN)
-        log_claims += _DAMPING * (np.log(taken / (1 - taken) * rivals) - log_claims)
+    log_weight: float  # Bethe's estimate
+    beliefs: list[Belief]
+    taken: Floats  # (units, detections): the chance that it is that unit's
+    claims: Floats  # and the odds, if no other unit wanted it
+    log_phases: Floats  # (units, phases)
 
-    pairs = np.zeros((sizes.sum(), width))
-    np.add.at(pairs, (miniature[row], detection), chances[of_edge] * weights * free / by_row[row])
-    alone = np.split(chances[of_row] / by_row, np.cumsum(options * sizes)[:-1])
-    return Beliefs(pairs, [each.reshape(unit.unpaired.shape) for each, unit in zip(alone, units, strict=True)])
+
+def believe(units: Sequence[Hypotheses], phases: Floats) -> list[Belief]:
+    """`phases` is the prior chance of each.
+
+    Look-alike units hold each other in whichever places they first took. So each in turn is kept out of its own for a
+    while, and the different ways in which they settle are averaged by their weights.
+    """
+    first = _Graph(units, phases).settle()
+    beliefs, has_moved = first.beliefs, [each.pairs.max(axis=1, initial=0).mean() < 0.98 for each in first.beliefs]
+    contests = (first.claims > 1) @ (first.taken > 0.5).T & np.outer(has_moved, has_moved)
+    count, labels = connected_components(contests, directed=False)
+    for rivals in (labels == label for label in range(count)):
+        if rivals.sum() > 1:
+            free, members = 1 / (1 + first.claims[~rivals].sum(axis=0)), np.flatnonzero(rivals)
+            graph = _Graph(
+                [units[k]._replace(paired=units[k].paired * free) for k in members],
+                softmax(np.log(phases) + first.log_phases[~rivals].sum(axis=0)) + _TINY,
+            )
+            modes = [graph.settle()]
+            for k in range(len(members)):
+                mode = graph.settle(shunned=(np.arange(len(members)) == k)[:, None] * modes[0].taken)
+                modes += [mode] if all(abs(mode.taken - other.taken).max() > 0.5 for other in modes) else []
+            weights = softmax([mode.log_weight for mode in modes])
+            for k, versions in zip(members, zip(*(mode.beliefs for mode in modes), strict=True), strict=True):
+                beliefs[k] = Belief(*(np.tensordot(weights, parts, 1) for parts in zip(*versions, strict=True)))
+    return beliefs
+
+
+class _Graph:
+    """A row is a miniature under one hypothesis, a column a detection under one, and an edge joins the two."""
+
+    def __init__(self, units: Sequence[Hypotheses], phases: Floats) -> None:
+        self._log_phases, self._priors = np.log(phases), np.vstack([unit.priors for unit in units])
+        self._shapes, self._width = np.array([unit.unpaired.shape for unit in units]), units[0].paired.shape[2]
+        counts, sizes = self._shapes.T
+        self._unit_of, self._firsts = np.repeat(np.arange(len(units)), counts), np.cumsum(counts) - counts
+        self._of_row = np.repeat(np.arange(counts.sum()), sizes[self._unit_of])  # its hypothesis
+        self._unpaired = np.concatenate([unit.unpaired.ravel() for unit in units])
+        ratios = np.vstack([unit.paired.reshape(unit.unpaired.size, self._width) for unit in units])
+        ratios /= self._unpaired[:, None]
+        self._row, self._detection = np.nonzero(ratios > _NEGLIGIBLE * np.sqrt(1 + ratios.sum(axis=1, keepdims=True)))
+        self._ratios, self._of_edge = ratios[self._row, self._detection], self._of_row[self._row]
+        self._claim = self._unit_of[self._of_edge] * self._width + self._detection  # its place in a flat (units, width)
+        keys = self._of_edge * self._width + self._detection
+        _, self._edge_of_column, self._column = np.unique(keys, return_index=True, return_inverse=True)
+
+    def settle(self, shunned: Floats | float = 0.0) -> _Mode:
+        """`shunned` is, for each unit and detection, how far it keeps away at first."""
+        row, column, unit_of, firsts = self._row, self._column, self._unit_of, self._firsts
+        of_column, rows = self._of_edge[self._edge_of_column], len(self._of_row)
+        log_claims, log_phases = np.zeros((len(firsts), self._width)), np.zeros((len(firsts), len(self._log_phases)))
+        free: Floats = np.ones(len(row))
+        for number in range(_ROUNDS):
+            claims = np.exp(log_claims)
+            rivals = 1 + (claims.sum(axis=0) - claims).clip(0)
+            prices = rivals / _CERTAIN ** (shunned * (number < _SHUNNING_ROUNDS))
+            weights = self._ratios / prices.ravel()[self._claim]
+            for _ in range(_MATCHING_ROUNDS):
+                by_row = 1 + np.bincount(row, offered := weights * free, rows)
+                wanted = weights / np.maximum(by_row[row] - offered, 1)
+                by_column = 1 + np.bincount(column, wanted)
+                free = 1 / np.maximum(by_column[column] - wanted, 1)
+            by_row = 1 + np.bincount(row, weights * free, rows)
+            log_sums = np.bincount(self._of_row, np.log(by_row * self._unpaired))  # over each hypothesis's matchings
+            log_sums += np.bincount(of_column, np.log(by_column), len(unit_of))
+            log_sums -= np.bincount(self._of_edge, np.log1p(wanted * free), len(unit_of))
+            log_best = np.maximum.reduceat(log_sums, firsts)
+            joint = self._priors * np.exp(log_sums - log_best[unit_of])[:, None]
+            log_phases += _DAMPING * (np.log(np.add.reduceat(joint, firsts) + _TINY) - log_phases)
+            phase = softmax(self._log_phases + log_phases.sum(axis=0) - log_phases, axis=1)
+            chances = (joint * phase[unit_of]).sum(axis=1) + _TINY
+            chances /= np.add.reduceat(chances, firsts)[unit_of]
+            shares = chances[of_column] * (1 - 1 / by_column)
+            taken = np.bincount(self._claim[self._edge_of_column], shares, claims.size).reshape(claims.shape)
+            taken = taken.clip(_CERTAIN, 1 - _CERTAIN)
+            log_claims += _DAMPING * (np.log(taken / (1 - taken) * rivals) - log_claims)
+
+        log_weight = log_best.sum() + logsumexp(self._log_phases + log_phases.sum(axis=0))
+        log_weight += np.log1p(claims.sum(axis=0)).sum() - np.log1p(claims / rivals).sum()
+        pairs = np.zeros((rows, self._width))
+        pairs[row, self._detection] = chances[self._of_edge] * weights * free / by_row[row]
+        ends = self._shapes.prod(axis=1).cumsum()[:-1]
+        parts = zip(np.split(pairs, ends), np.split(chances[self._of_row] / by_row, ends), self._shapes, strict=True)
+        beliefs = [Belief(p.reshape(*shape, self._width).sum(axis=0), u.reshape(shape)) for p, u, shape in parts]
+        return _Mode(float(log_weight), beliefs, taken, claims, log_phases)

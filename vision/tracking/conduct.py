@@ -57,6 +57,7 @@ class Formation(NamedTuple):
 
 
 _KEPT_FORMATIONS = (Formation(0.25, 0.9, 0.6), Formation(0.45, 0.65, 1.2))  # the rest form a new knot
+_NUDGED = 0.2  # the share that terrain or a neighbour keeps out of their places in it
 _SHUFFLE_IN = 1.5
 _VAGUE_IN = 2.5  # of a miniature whose last place is only a guess
 _HIDES = 0.7  # the miss map also marks walls and trunks, where no base can stand
@@ -64,7 +65,7 @@ _MOST_CENTRES = 40  # weighed in full, for each formation
 
 
 def _full_move(distance_in: Floats, reach_in: float) -> Floats:
-    """The density of where it ends. Half of the moves are walks, and a walk is about half of what an advance or a charge allows."""
+    """The density of where it ends. Half of all moves are walks, which go about half as far as a charge may."""
 
     def within(limit_in: float, edge_in: float) -> Floats:
         return np.asarray(expit((limit_in - distance_in) / edge_in) / (np.pi * (limit_in**2 + 3.3 * edge_in**2)))
@@ -150,7 +151,12 @@ class SquadMoves:
         shown = (normal(abs(ends[..., None] - self._to[near]), spreads_in) * worth[:, near]).sum(axis=2)
         bounds = np.log(chances) + np.log1p(squad.exists * (shown + hides - 0.95)).sum(axis=1)
         best = np.argsort(-bounds)[:_MOST_CENTRES]
-        return chances[best], ends[best], normal(abs(ends[best, :, None] - self._to), spreads_in), hides[best]
+        apart_in = abs(ends[best, :, None] - self._to)
+        nudged = _NUDGED * bool(formation.kept)
+        density = (1 - nudged) * normal(apart_in, spreads_in) + nudged * normal(
+            apart_in, np.hypot(spreads_in, _SHUFFLE_IN)
+        )
+        return chances[best], ends[best], density, hides[best]
 
     def _weighed(
         self,

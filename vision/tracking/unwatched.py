@@ -51,14 +51,15 @@ class Unwatched:
             for unit, each in zip(self._units, outcomes, strict=True)
         ]
         beliefs = believe(hypotheses, phases)
+        pairs = np.vstack([belief.pairs for belief in beliefs])
         # Which of a unit's miniatures is which matters little, so the units are settled first.
-        of_unit = (unit_of[:, None] == unit_of) @ beliefs.pairs
-        gains = (beliefs.pairs + of_unit * beliefs.pairs.sum(axis=1, keepdims=True)) * (beliefs.pairs.sum(axis=0) > 0.5)
+        of_unit = (unit_of[:, None] == unit_of) @ pairs
+        gains = (pairs + of_unit * pairs.sum(axis=1, keepdims=True)) * (pairs.sum(axis=0) > 0.5)
         chosen = {i: j for i, j in zip(*linear_sum_assignment(gains, maximize=True), strict=True) if gains[i, j] > 0.05}
         for i, j in chosen.items():
             self._found_at(self._rows[i], self._columns[j], stays[i, j] > params.STAYED_DENSITY)
         seen = {self._rows[i] for i in chosen}
-        for unit, each, unpaired in zip(self._units, outcomes, beliefs.unpaired, strict=True):
+        for unit, each, (_, unpaired) in zip(self._units, outcomes, beliefs, strict=True):
             fates = (unpaired[..., None] + 1e-200) * each.unseen / each.unseen.sum(axis=2, keepdims=True)
             for i, track in enumerate(unit):
                 if track not in seen and not track.home.waiting:
