@@ -53,10 +53,10 @@ _ARRIVES = Conduct((0.001, 0.2, 0.002, 0.1), 0, 0, 0.01, 0.01)
 class Formation(NamedTuple):
     chance: float
     kept: float  # of each miniature's offset from the unit's centre
-    spread_in: float
+    spread_in: float | None  # None for a new knot, which is as wide as the unit needs
 
 
-_KEPT_FORMATIONS = (Formation(0.25, 0.9, 0.6), Formation(0.45, 0.65, 1.2))  # the rest form a new knot
+_FORMATIONS = (Formation(0.25, 0.9, 0.6), Formation(0.45, 0.65, 1.2), Formation(0.3, 0, None))
 _NUDGED = 0.2  # the share that terrain or a neighbour keeps out of their places in it
 _SHUFFLE_IN = 1.5
 _VAGUE_IN = 2.5  # of a miniature whose last place is only a guess
@@ -80,6 +80,15 @@ class Outcomes(NamedTuple):
     paired: Floats  # the weight of being each detection
     unseen: Floats  # and those of having stayed unseen, of having moved out of sight, and of having left
     ends: Places  # about where it would be
+
+
+class _March(NamedTuple):
+    """Some places for a unit's centre, and how its miniatures would show from each."""
+
+    chances: Floats
+    ends: Places
+    density: Floats | float = 0.0  # at each detection
+    hides: Floats | float = 0.0
 
 
 @dataclass(frozen=True)
@@ -116,62 +125,53 @@ class SquadMoves:
         return Outcomes(*map(np.concatenate, zip(*self._all(), strict=True)))
 
     def _all(self) -> Iterator[Outcomes]:
-        squad = self._squad
+        squad, stand = self._squad, _March(np.ones(1), self._squad.starts[None])
         knot_in = 0.75 * np.sqrt(squad.exists.sum()) * (squad.radius_in + 0.3) + 0.3
         if squad.in_reserve:
-            yield self._weighed(_WAITS)
-            yield self._weighed(_ARRIVES, *self._marches(Formation(1, 0, 1.3 * knot_in)))
+            yield self._weighed(_WAITS, stand)
+            yield self._weighed(_ARRIVES, self._march(1, 0, 1.3 * knot_in))
             return
-        yield from map(self._weighed, _IN_PLACE)
+        yield from (self._weighed(conduct, stand) for conduct in _IN_PLACE)
         if len(squad.starts) == 1:
-            yield self._weighed(_WALKS_ALONE)
+            yield self._weighed(_WALKS_ALONE, stand)
             return
-        for formation in (*_KEPT_FORMATIONS, Formation(1 - sum(f.chance for f in _KEPT_FORMATIONS), 0, knot_in)):
-            marches = self._marches(formation)
-            yield from (self._weighed(conduct, *marches) for conduct in _MARCHES)
+        for chance, kept, spread_in in _FORMATIONS:
+            march = self._march(chance, kept, spread_in or knot_in)
+            yield from (self._weighed(conduct, march) for conduct in _MARCHES)
 
     def _move_density(self, distance_in: Floats) -> Floats:
         if self._squad.in_reserve:
             return np.full(distance_in.shape, 1 / np.prod(self._miss_map.size_in))
         return _full_move(distance_in, self._squad.reach_in)
 
-    def _marches(self, formation: Formation) -> tuple[Floats, Places, Floats, Floats]:
-        """The likeliest centres on a grid: the chance of each, where each miniature would be, and how it would show."""
-        squad, step_in = self._squad, 1.1 * min(formation.spread_in, 2.0)
+    def _march(self, chance: float, kept: float, spread_in: float) -> _March:
+        """To the likeliest centres on a grid."""
+        squad, step_in = self._squad, 1.1 * min(spread_in, 2.0)
         x_in, y_in = np.meshgrid(*(np.arange(step_in / 2, side, step_in) for side in self._miss_map.size_in))
         centres = (x_in + 1j * y_in).ravel()
-        chances = formation.chance * step_in**2 * self._move_density(abs(centres - self._centre))
+        chances = chance * step_in**2 * self._move_density(abs(centres - self._centre))
         centres, chances = (each[chances >= 1e-3 * chances.max()] for each in (centres, chances))
-        ends = centres[:, None] + formation.kept * (squad.starts - self._centre)
-        spreads_in = np.hypot(formation.spread_in, formation.kept * self._vague_in)
-        hides = _HIDES * self._miss_map.at(ends, formation.spread_in)
+        ends = centres[:, None] + kept * (squad.starts - self._centre)
+        spreads_in, hides = np.hypot(spread_in, kept * self._vague_in), _HIDES * self._miss_map.at(ends, spread_in)
         # A quick bound, which lets miniatures share a detection, picks the centres that are worth weighing.
         worth = squad.looks * self._free
         near = (worth * self._strays).max(axis=0, initial=0) > 1e-3
         shown = (normal(abs(ends[..., None] - self._to[near]), spreads_in) * worth[:, near]).sum(axis=2)
         bounds = np.log(chances) + np.log1p(squad.exists * (shown + hides - 0.95)).sum(axis=1)
         best = np.argsort(-bounds)[:_MOST_CENTRES]
-        apart_in = abs(ends[best, :, None] - self._to)
-        nudged = _NUDGED * bool(formation.kept)
-        density = (1 - nudged) * normal(apart_in, spreads_in) + nudged * normal(
-            apart_in, np.hypot(spreads_in, _SHUFFLE_IN)
-        )
-        return chances[best], ends[best], density, hides[best]
+        apart_in, nudged = abs(ends[best, :, None] - self._to), _NUDGED * bool(kept)
+        density = (1 - nudged) * normal(apart_in, spreads_in)
+        density += nudged * normal(apart_in, np.hypot(spreads_in, _SHUFFLE_IN))
+        return _March(chances[best], ends[best], density, hides[best])
 
-    def _weighed(
-        self,
-        conduct: Conduct,
-        chances: Floats | float = 1.0,
-        ends: Places | None = None,
-        density: Floats | float = 0.0,
-        hides: Floats | float = 0.0,
-    ) -> Outcomes:
-        squad, (by_turn, stays, shuffles, strays, leaves) = self._squad, conduct
-        ends, marches = squad.starts[None] if ends is None else ends, 1 - stays - shuffles - strays - leaves
-        density = stays * self._stays + shuffles * self._shuffles + strays * self._strays + marches * density
-        hidden = (stays * (1 - squad.exact) + shuffles) * self._hides_near + strays * self._hides_far + marches * hides
+    def _weighed(self, conduct: Conduct, march: _March) -> Outcomes:
+        squad, (by_turn, stays, shuffles, strays, leaves), ends = self._squad, conduct, march.ends
+        rest = 1 - stays - shuffles - strays - leaves
+        density = stays * self._stays + shuffles * self._shuffles + strays * self._strays + rest * march.density
+        hidden = (stays * (1 - squad.exact) + shuffles) * self._hides_near + strays * self._hides_far
         unseen = np.empty((*ends.shape, 3))
-        unseen[..., 0], unseen[..., 1] = squad.exists * stays * squad.exact * squad.missed, squad.exists * hidden
+        unseen[..., 0] = squad.exists * stays * squad.exact * squad.missed
+        unseen[..., 1] = squad.exists * (hidden + rest * march.hides)
         unseen[..., 2] = 1 - squad.exists * (1 - leaves)
         paired = np.broadcast_to(density * squad.looks * squad.exists[:, None], (*ends.shape, len(self._to)))
-        return Outcomes(np.outer(chances, by_turn), paired, unseen, ends)
+        return Outcomes(np.outer(march.chances, by_turn), paired, unseen, ends)
