@@ -46,7 +46,8 @@ class Detected:
 class Detector:
     """The set-up pictures, the layout and the army's base sizes are aids: each helps, and none is needed.
 
-    `looks` is how many closer looks a careful measurement averages, from 1 to 6.
+    `looks` is how many closer looks a careful measurement averages, from 1 to 6, and `second_looks` the same for
+    `measure`.
     """
 
     def __init__(
@@ -58,8 +59,10 @@ class Detector:
         layout: Layout | None = None,
         base_sizes_mm: Sequence[Sequence[float]] | None = None,
         looks: int = 2,
+        second_looks: int | None = None,
     ) -> None:
         self._calibration, self._layout, self._looks = calibration, layout or Layout(), looks
+        self._second_looks = second_looks or looks
         self._sizes, self._listed_mm = Sizes(base_sizes_mm), base_sizes_mm
         self._placer = Placer(calibration, self._layout, self._sizes)
         self._terrain = terrain
@@ -119,7 +122,7 @@ class Detector:
     def measure(self, picture: Array, sightings: Sequence[Sighting]) -> list[Sighting]:
         """A closer look at each, in order. One that is no longer there comes back with a low score."""
         shot = self._shot(picture)
-        detections = [look_closer(shot, self._placer.detection(sighting), self._looks) for sighting in sightings]
+        detections = [look_closer(shot, self._placer.detection(sighting), self._second_looks) for sighting in sightings]
         measured = self._sightings(shot, detections)
         return [new if new.score else replace(old, score=0.0) for old, new in zip(sightings, measured, strict=True)]
 

@@ -16,7 +16,7 @@ class UnitType(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Unit:
+class SimUnit:
     id: str
     side: str
     name: str
@@ -43,7 +43,7 @@ def _datasheets(rng: Rng) -> list[UnitType]:
     ]
 
 
-def muster(rng: Rng, side: str, size: int) -> list[Unit]:
+def muster(rng: Rng, side: str, size: int) -> list[SimUnit]:
     """An army of exactly `size` models. One or two of its smaller units wait in reserve, unless it is tiny."""
     sheets: list[UnitType] = []
     for sheet in cycle(catalogue := _datasheets(rng)):
@@ -58,6 +58,6 @@ def muster(rng: Rng, side: str, size: int) -> list[Unit]:
         name = sheet.names["ab".index(side)] + (f" {repeat + 1}" if repeat else "")
         model_ids = tuple(f"{side}{enlisted + k + 1}" for k in range(sheet.size))
         arrives = 2 + held_back.index(number) if number in held_back else None
-        units.append(Unit(f"{side}-u{number + 1}", side, name, sheet, model_ids, arrives))
+        units.append(SimUnit(f"{side}-u{number + 1}", side, name, sheet, model_ids, arrives))
         enlisted += sheet.size
     return units

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from models.sim.armies import Unit, muster
+from models.sim.armies import SimUnit, muster
 from models.sim.battlefield import Battlefield
 from models.sim.camera import overhead_camera
 from models.sim.hands import Arm, Hands
@@ -95,11 +95,11 @@ class Battle:
         units = [{"id": unit.id, "side": unit.side, "name": unit.name} for unit in self.units]
         return self.layout | {"units": units, "models": models}
 
-    def _plan(self, unit: Unit, **limits: Any) -> Manoeuvre:
+    def _plan(self, unit: SimUnit, **limits: Any) -> Manoeuvre:
         upstairs = unit.sheet.keyword == "infantry" and self._rng.random() < 0.5
         return Manoeuvre(upstairs=upstairs, in_view=self._in_view, **limits)
 
-    def _knot(self, unit: Unit, centre_in: Array) -> dict[int, Array]:
+    def _knot(self, unit: SimUnit, centre_in: Array) -> dict[int, Array]:
         models = [self._position.ids.index(model_id) for model_id in unit.model_ids]
         places_in = cluster_in(self._rng, centre_in, len(models), self._position.radii_in[models[0], 0])
         return dict(zip(models, places_in, strict=True))
@@ -153,7 +153,7 @@ class Battle:
         self._pause(f"round {round_number}, {side}: shooting and fighting", side, "fighting")
         self._call(round_number, side, "end")
 
-    def _nearest_enemy(self, unit: Unit) -> tuple[float, Unit | None]:
+    def _nearest_enemy(self, unit: SimUnit) -> tuple[float, SimUnit | None]:
         position = self._position
         models, enemies = position.of_unit(unit), position.enemies_of(unit.side)
         if not models or not enemies:
@@ -161,13 +161,13 @@ class Battle:
         gaps_in = position.gaps_in(position.at_in[models, :2], position.radii_in[models[0], [1, 1]], 0, enemies).min(0)
         return float(gaps_in.min()), position.units[enemies[gaps_in.argmin()]]
 
-    def _distance_to_enemy_in(self, unit: Unit) -> float:
+    def _distance_to_enemy_in(self, unit: SimUnit) -> float:
         return self._nearest_enemy(unit)[0]
 
-    def _front_first(self, army: list[Unit]) -> list[Unit]:
+    def _front_first(self, army: list[SimUnit]) -> list[SimUnit]:
         return sorted((unit for unit in army if self._position.of_unit(unit)), key=self._distance_to_enemy_in)
 
-    def _goal_in(self, unit: Unit, centre_in: Array) -> Array:
+    def _goal_in(self, unit: SimUnit, centre_in: Array) -> Array:
         """The ground that another unit has just left, cover, the enemy or an objective."""
         draw, (distance_in, enemy) = self._rng.random(), self._nearest_enemy(unit)
         in_reach = [at for at in self._vacated_in if 3 < math.dist(at, centre_in) < unit.sheet.move_in + 2]
@@ -186,7 +186,7 @@ class Battle:
         behind = (objectives[:, 1] - centre_in[1]) * forwards < 0
         return np.asarray(objectives[(np.linalg.norm(objectives - centre_in, axis=1) + 12 * behind).argmin()])
 
-    def _advance(self, unit: Unit) -> None:
+    def _advance(self, unit: SimUnit) -> None:
         position, rng = self._position, self._rng
         models = position.of_unit(unit)
         centre_in, reach_in = position.centre_in(models), unit.sheet.move_in - 0.3
@@ -202,7 +202,7 @@ class Battle:
         self._carry(unit, dict(zip(models, wanted_in, strict=True)), self._plan(unit, reach_in=reach_in))
         self._vacated_in.append(centre_in)
 
-    def _arrive(self, unit: Unit) -> None:
+    def _arrive(self, unit: SimUnit) -> None:
         position = self._position
         places_in = self._rng.uniform(3, np.subtract(self.table_in, 3), (40, 2))
         gaps_in = position.gaps_in(places_in, np.zeros(2), 0, position.enemies_of(unit.side)).min(1, initial=99)
@@ -210,7 +210,7 @@ class Battle:
         centre_in = places_in[(np.abs(gaps_in - _ARRIVAL_IN - 3) + 3 * hindered).argmin()]
         self._carry(unit, self._knot(unit, centre_in), self._plan(unit, clear_of_enemy_in=_ARRIVAL_IN))
 
-    def _close_in(self, unit: Unit, reach_in: float) -> None:
+    def _close_in(self, unit: SimUnit, reach_in: float) -> None:
         """A charge or a pile-in. Models that already touch an enemy stay."""
         position = self._position
         if (enemy := self._nearest_enemy(unit)[1]) is None:
@@ -245,7 +245,7 @@ class Battle:
             self._hands.withdraw()
             self._hands.wait(self._rng.uniform(0.1, 1.0))
 
-    def _carry(self, unit: Unit, wanted_in: dict[int, Array], plan: Manoeuvre) -> None:
+    def _carry(self, unit: SimUnit, wanted_in: dict[int, Array], plan: Manoeuvre) -> None:
         position = self._position
         for handful in self._handfuls(list(wanted_in)):
             lifted_s = self._touch(unit.side, handful) if position.standing[handful[0]] else [None] * len(handful)
@@ -258,7 +258,7 @@ class Battle:
                 self.handlings.append(Handling(position.ids[model], up_s, down_s, to_in, visible, heading_rad))
             self._let_go()
 
-    def _attack(self, unit: Unit) -> None:
+    def _attack(self, unit: SimUnit) -> None:
         """Dice are thrown by the target, its owner takes off the slain, and the dice are picked up."""
         position, hands, rng = self._position, self._hands, self._rng
         if (target := self._nearest_enemy(unit)[1]) is None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from models.bases import MM_PER_IN
-from models.sim.armies import Unit
+from models.sim.armies import SimUnit
 from models.sim.battlefield import Battlefield
 from models.sim.shapes import Array
 
@@ -23,7 +23,7 @@ def _extent_in(radii_in: Array, heading_rad: Array | float, x: Array, y: Array) 
 class Position:
     """Models are numbered in the order of their units, and every array has a row for each."""
 
-    def __init__(self, field: Battlefield, units: list[Unit]) -> None:
+    def __init__(self, field: Battlefield, units: list[SimUnit]) -> None:
         self.field = field
         self.ids = [model_id for unit in units for model_id in unit.model_ids]
         self.units = [unit for unit in units for _ in unit.model_ids]
@@ -32,7 +32,7 @@ class Position:
         self.heading_rad, self.visible = np.zeros(len(self.ids)), np.zeros(len(self.ids))
         self.standing = np.zeros(len(self.ids), bool)
 
-    def of_unit(self, unit: Unit) -> list[int]:
+    def of_unit(self, unit: SimUnit) -> list[int]:
         return [model for model in np.flatnonzero(self.standing).tolist() if self.units[model] is unit]
 
     def enemies_of(self, side: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""Unit solids, as triangles with corner normals, from which everything on the table is built."""
+"""SimUnit solids, as triangles with corner normals, from which everything on the table is built."""
 
 from dataclasses import dataclass
 from typing import Any

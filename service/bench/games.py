@@ -13,10 +13,15 @@ FIRST_GAME_SEED = 1000  # no threshold was fitted on a game with a seed this hig
 TURN_S, TURNS_A_GAME = 45.0, 6
 
 
-def battles_lasting(seconds: float) -> list[Battle]:
+def battles_lasting(
+    seconds: float, per_side: int = 50, table_in: tuple[float, float] = (60, 44), untidy_too: bool = False
+) -> list[Battle]:
     turns = max(1, round(seconds / TURN_S))
     lengths = [min(TURNS_A_GAME, turns - played) for played in range(0, turns, TURNS_A_GAME)]
-    return [Battle(FIRST_GAME_SEED + index, turns=length) for index, length in enumerate(lengths)]
+    return [
+        Battle(FIRST_GAME_SEED + index, per_side, table_in, length, untidy=untidy_too and index % 2 == 1)
+        for index, length in enumerate(lengths)
+    ]
 
 
 def measure(seconds: float, progress: Progress) -> Report:

@@ -11,8 +11,8 @@ USUAL_S = 1080
 
 
 def measure(seconds: float, progress: Progress) -> Report:
-    """Who is who alone: the detections are scripted, and every unit of a side has the same paint."""
-    battles, total = battles_lasting(seconds), Score()
+    """50 miniatures on a 48 x 36 in mat. In every other game the players keep no formation."""
+    battles, total = battles_lasting(seconds, per_side=25, table_in=(48, 36), untidy_too=True), Score()
     for index, battle in enumerate(battles):
         progress(index / len(battles))
         total += photographed(battle)
@@ -20,4 +20,4 @@ def measure(seconds: float, progress: Progress) -> Report:
 
 
 def in_words(report: Report) -> Iterator[str]:
-    yield f"Photographed games of 100 miniatures: {corrections_in_words(report)}"
+    yield f"Photographed games of 50 miniatures: {corrections_in_words(report)}"

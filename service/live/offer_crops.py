@@ -18,7 +18,6 @@ from vision.tracking import Offer, Presence, Update
 
 MARGIN_IN = 0.8
 RING_GAP_MM = 3
-SAME_PLACE_IN = 0.3
 PLACES_KEPT = 4  # the tracker may take a move back
 LONG_SIDE_PX = (240, 720)  # the least and the most
 RING_COLOURS_BGR = ((99, 230, 245), (255, 120, 255))  # the page's legend has the same

@@ -59,8 +59,8 @@ def miss_map(
     cover = np.asarray(cv2.dilate(cover, disc(1.0)), float)
     not_mat = unlike(empty) if empty else 1.0
     not_bare = np.minimum(not_mat, unlike(terrain) if terrain else params.USUALLY_NOT_BARE)
-    ratios = params.MISSED_ON_BARE_MAT + params.MISSED_BEHIND * not_mat * cover**2
-    ratios += not_bare * np.interp(cover, *params.MISSED_BY_COVER)
+    hidden = params.MISSED_BEHIND * cover**2 + not_bare * np.interp(cover, *params.MISSED_BY_COVER)
+    ratios = params.MISSED_ON_BARE_MAT + not_mat * hidden
     ratios = np.where(cv2.erode(plan.in_view, disc(0.5))[table], ratios.clip(0, params.HIDES["floor"]), 1)
     halved = cv2.resize(ratios, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return MissMap(np.asarray(halved, np.float32), PX_PER_IN / 2)

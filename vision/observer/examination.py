@@ -9,7 +9,7 @@ from vision import params
 from vision.detection.colours import histogram
 from vision.evidence import Interval
 from vision.observer.gate import Gate
-from vision.observer.guided_search import Template
+from vision.observer.guided_search import PlanTemplate
 from vision.observer.odds import context_odds, features
 from vision.observer.patches import Likeness
 from vision.observer.plan import PX_PER_IN, Mask, boxes_round, level_of, without_overlaps
@@ -96,7 +96,7 @@ class Examination:
         return replace(look, colours=histogram(pixels, own.clip(0.2) ** 2, self._level))
 
     def _close_up(self, sighting: Sighting) -> CloseUp:
-        template = Template.cut(self._plan, self._gate.now, self._gate.bare.relit(self._gate.now), sighting)
+        template = PlanTemplate.cut(self._plan, self._gate.now, self._gate.bare.relit(self._gate.now), sighting)
         return CloseUp(self._view.patch(self._picture, sighting), self._gate.crop(sighting), template)
 
     def _spot(self, sighting: Sighting, context: float, *, measured: bool) -> Spot:

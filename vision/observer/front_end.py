@@ -16,6 +16,7 @@ from vision import params
 from vision.detector import Detector
 from vision.errors import VisionError
 from vision.evidence import Evidence, Hints
+from vision.observer.flat import flat_table
 from vision.observer.observer import Observer
 from vision.observer.pose import pose_of
 from vision.observer.view import Backdrop, Finder, MakeFinder
@@ -72,16 +73,12 @@ class FrontEnd:
 
     def observe_snap(self, picture: Picture, t_s: float, pose: Calibration | None) -> Evidence:
         _check_frame(picture, t_s)
-        hints, (empty, _) = self.hints, self._set_up
         picture = no_longer_than(picture, params.LONGEST_SNAP_PX)
         pose = pose.for_size(picture.shape[1], picture.shape[0]) if pose else self._locate(picture)
         self._clock_s, self._observer = self._clock_s + params.SNAPS_APART_S, None
         set_up = self._backdrops(lambda before: self._set_up_pose.for_size(before.shape[1], before.shape[0]))
-        # Terrain leans another way in each photograph, so the network is shown only the bare mat.
-        bare_mat = None if empty is None else seen_from(pose, empty, self._set_up_pose)
-        finder = partial(self.finder, set_up=(bare_mat, None))
         # The players' word is older than this photograph, so it is weighed like any other last place.
-        hints = replace(hints, calibration=pose, confirmed=())
+        hints, finder = replace(self.hints, calibration=pose, confirmed=()), partial(self.finder, hand_held=True)
         observer = Observer(hints, finder, set_up, picture, self._clock_s, self._stopwatch)
         return observer.evidence(t_s, final=True)
 
@@ -95,11 +92,16 @@ class FrontEnd:
         empty, terrain = (None if each is None else Backdrop(each, pose_for(each)) for each in self._set_up)
         return empty, terrain
 
-    def finder(self, pose: Calibration, set_up: tuple[Picture | None, Picture | None] | None = None) -> Finder:
-        hints, (empty, terrain) = self.hints, set_up or self._set_up
+    def finder(self, pose: Calibration, *, hand_held: bool = False) -> Finder:
+        hints, (empty, terrain) = self.hints, self._set_up
         if self._make_finder:
             return self._make_finder(pose, hints.layout)
-        return Detector(pose, empty=empty, terrain=terrain, layout=hints.layout, base_sizes_mm=hints.base_sizes_mm)
+        detector = partial(Detector, pose, layout=hints.layout, base_sizes_mm=hints.base_sizes_mm)
+        if not hand_held:
+            return detector(empty=empty, terrain=terrain)
+        if empty is not None:
+            empty = seen_from(pose, flat_table(empty, terrain, self._set_up_pose, hints.layout), self._set_up_pose)
+        return detector(empty=empty, second_looks=6)  # no later frame will give a doubtful miniature another
 
     def _check_shape(self, calibration: Calibration) -> None:
         for name, picture in zip(("empty mat", "terrain"), self._set_up, strict=True):

@@ -15,7 +15,7 @@ from vision.sighting import Place, Sighting
 
 
 @dataclass(frozen=True, eq=False)
-class Template:
+class PlanTemplate:
     """A miniature as the plan showed it, about the middle of its figure, on which it seems to turn."""
 
     pixels: Picture
@@ -24,7 +24,7 @@ class Template:
     of: Sighting
 
     @classmethod
-    def cut(cls, plan: Plan, now: Picture, bare: Picture, sighting: Sighting) -> "Template":
+    def cut(cls, plan: Plan, now: Picture, bare: Picture, sighting: Sighting) -> "PlanTemplate":
         semi_axes_px = np.multiply(sighting.measured_mm, PX_PER_IN / MM_PER_IN / 2)
         half = math.ceil(semi_axes_px[0] * params.OVERHANG) + 1
         base_in, lean_in = (

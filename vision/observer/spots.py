@@ -10,7 +10,7 @@ import numpy as np
 
 from vision import params
 from vision.evidence import Interval, Observation
-from vision.observer.guided_search import Template
+from vision.observer.guided_search import PlanTemplate
 from vision.observer.patches import Patch
 from vision.pictures import Picture
 from vision.sighting import Place, Sighting, distance_in
@@ -31,7 +31,7 @@ def _logit(score: float) -> float:
 class CloseUp(NamedTuple):
     patch: Patch  # tells whether it is still there
     core: Picture  # of the plan, which tells when it left
-    template: Template  # finds it again
+    template: PlanTemplate  # finds it again
 
 
 @dataclass(eq=False)

@@ -16,6 +16,7 @@ from vision.tracking.appearance import Floats
 _ROUNDS, _SHUNNING_ROUNDS, _MATCHING_ROUNDS = 30, 10, 2
 _DAMPING = 0.3  # the share of a new message that is taken: units that all gave way at once would oscillate
 _NEGLIGIBLE = 2e-2  # of a pair, against leaving its miniature unpaired
+_WISH = 0.05  # the chance of taking another unit's detection that makes the two rivals
 _CERTAIN = 1e-9
 _TINY = 1e-300
 
@@ -41,6 +42,7 @@ class _Mode(NamedTuple):
     log_weight: float  # Bethe's estimate
     beliefs: list[Belief]
     taken: Floats  # (units, detections): the chance that it is that unit's
+    wished: Floats  # the most that this was in any round
     claims: Floats  # and the odds, if no other unit wanted it
     log_phases: Floats  # (units, phases)
 
@@ -52,12 +54,11 @@ def believe(units: Sequence[Hypotheses], phases: Floats) -> list[Belief]:
     while, and the different ways in which they settle are averaged by their weights.
     """
     first = _Graph(units, phases).settle()
-    beliefs, has_moved = first.beliefs, [each.pairs.max(axis=1, initial=0).mean() < 0.98 for each in first.beliefs]
-    contests = (first.claims > 1) @ (first.taken > 0.5).T & np.outer(has_moved, has_moved)
+    beliefs, contests = first.beliefs, (first.wished > _WISH) @ (first.taken > 0.5).T
     count, labels = connected_components(contests, directed=False)
     for rivals in (labels == label for label in range(count)):
         if rivals.sum() > 1:
-            free, members = 1 / (1 + first.claims[~rivals].sum(axis=0)), np.flatnonzero(rivals)
+            free, members = 1 / (1 + first.claims[~rivals].sum(axis=0)), np.flatnonzero(rivals).tolist()
             graph = _Graph(
                 [units[k]._replace(paired=units[k].paired * free) for k in members],
                 softmax(np.log(phases) + first.log_phases[~rivals].sum(axis=0)) + _TINY,
@@ -96,6 +97,7 @@ class _Graph:
         of_column, rows = self._of_edge[self._edge_of_column], len(self._of_row)
         log_claims, log_phases = np.zeros((len(firsts), self._width)), np.zeros((len(firsts), len(self._log_phases)))
         free: Floats = np.ones(len(row))
+        wished: Floats = np.zeros(log_claims.shape)
         for number in range(_ROUNDS):
             claims = np.exp(log_claims)
             rivals = 1 + (claims.sum(axis=0) - claims).clip(0)
@@ -118,7 +120,7 @@ class _Graph:
             chances /= np.add.reduceat(chances, firsts)[unit_of]
             shares = chances[of_column] * (1 - 1 / by_column)
             taken = np.bincount(self._claim[self._edge_of_column], shares, claims.size).reshape(claims.shape)
-            taken = taken.clip(_CERTAIN, 1 - _CERTAIN)
+            taken, wished = taken.clip(_CERTAIN, 1 - _CERTAIN), np.maximum(wished, taken)
             log_claims += _DAMPING * (np.log(taken / (1 - taken) * rivals) - log_claims)
 
         log_weight = log_best.sum() + logsumexp(self._log_phases + log_phases.sum(axis=0))
@@ -128,4 +130,4 @@ class _Graph:
         ends = self._shapes.prod(axis=1).cumsum()[:-1]
         parts = zip(np.split(pairs, ends), np.split(chances[self._of_row] / by_row, ends), self._shapes, strict=True)
         beliefs = [Belief(p.reshape(*shape, self._width).sum(axis=0), u.reshape(shape)) for p, u, shape in parts]
-        return _Mode(float(log_weight), beliefs, taken, claims, log_phases)
+        return _Mode(float(log_weight), beliefs, np.asarray(taken, float), wished, claims, log_phases)

@@ -61,6 +61,7 @@ _NUDGED = 0.2  # the share that terrain or a neighbour keeps out of their places
 _SHUFFLE_IN = 1.5
 _VAGUE_IN = 2.5  # of a miniature whose last place is only a guess
 _HIDES = 0.7  # the miss map also marks walls and trunks, where no base can stand
+_PLAINLY_THERE = 2000.0  # the odds of a clear detection that is just where a miniature stood
 _MOST_CENTRES = 40  # weighed in full, for each formation
 
 
@@ -92,7 +93,7 @@ class _March(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Squad:
+class LastKnown:
     """One unit as it was last known, held against a picture's detections. Each array has a row for a miniature."""
 
     starts: Places
@@ -109,7 +110,7 @@ class Squad:
 class SquadMoves:
     """`free` is how far each detection is not just where a miniature of another unit stood, from 0 to 1."""
 
-    def __init__(self, squad: Squad, to: Places, free: Floats, miss_map: MissMap) -> None:
+    def __init__(self, squad: LastKnown, to: Places, free: Floats, miss_map: MissMap) -> None:
         self._squad, self._to, self._free, self._miss_map = squad, to, free, miss_map
         self._centre = complex(np.average(squad.starts, weights=squad.exact * squad.exists + 1e-3))
         self._vague_in = _VAGUE_IN * (squad.exact[:, None] < 1)
@@ -134,6 +135,9 @@ class SquadMoves:
         yield from (self._weighed(conduct, stand) for conduct in _IN_PLACE)
         if len(squad.starts) == 1:
             yield self._weighed(_WALKS_ALONE, stand)
+            return
+        in_place = ((squad.stays * squad.looks).max(axis=1, initial=0) > _PLAINLY_THERE).sum()
+        if in_place > max(0.7 * squad.exists.sum(), 1):  # no march would leave so many of its places filled
             return
         for chance, kept, spread_in in _FORMATIONS:
             march = self._march(chance, kept, spread_in or knot_in)

@@ -13,9 +13,9 @@ from models.bases import MM_PER_IN
 from vision import params
 from vision.evidence import Interval, Observation
 from vision.sighting import Base, Place, Sighting
+from vision.tracking.fusion import Overhang
 from vision.tracking.priors import Listed, Status
 from vision.tracking.updates import Presence, TrackedMiniature
-from vision.tracking.views import Overhang
 
 UNCHECKED = -1  # the key of a stay that no camera has looked at yet
 

@@ -11,12 +11,12 @@ from vision.evidence import Interval, MissMap, Observation
 from vision.sighting import Place, distance_in
 from vision.tracking.appearance import Floats, paint_costs, size_costs
 from vision.tracking.belief import Hypotheses, believe
-from vision.tracking.conduct import Outcomes, Squad, SquadMoves, Turn
+from vision.tracking.conduct import LastKnown, Outcomes, SquadMoves, Turn
+from vision.tracking.fusion import Overhang, doubt_in, fused
 from vision.tracking.likelihoods import apparent, exchanges, normal, places_of, reach_of, unlisted_cost
 from vision.tracking.priors import Phase, Status
 from vision.tracking.track import Stay, Track
 from vision.tracking.track_store import TrackStore
-from vision.tracking.views import Overhang, doubt_in, fused
 
 _SAME_LEVEL_IN = 1.0
 
@@ -94,7 +94,7 @@ class Unwatched:
             for squad, own in zip(squads, held, strict=True)
         ]
 
-    def _squad(self, unit: list[Track], stays: Floats, looks: Floats) -> Squad:
+    def _squad(self, unit: list[Track], stays: Floats, looks: Floats) -> LastKnown:
         homes = [track.home for track in unit]
         in_reserve = all(home.waiting for home in homes)
         starts = places_of(home.sighting for home in homes)
@@ -104,7 +104,7 @@ class Unwatched:
         exists, exact = np.array([(1.0, 0.0) if in_reserve else _last_known(home) for home in homes]).T
         missed = np.array([self._missed(home) for home in homes])
         radius_in, reach_in = unit[0].listed.sighting.radius_in, max(map(reach_of, unit))
-        return Squad(starts, exists, exact, missed, stays, looks, radius_in, reach_in, in_reserve)
+        return LastKnown(starts, exists, exact, missed, stays, looks, radius_in, reach_in, in_reserve)
 
     def _stay_density(self, home: Stay) -> Floats:
         """Of each detection, if it has not moved. The last picture may have taken it for another floor."""
