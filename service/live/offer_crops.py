@@ -18,6 +18,7 @@ from vision.tracking import Offer, Presence, Update
 
 MARGIN_IN = 0.8
 RING_GAP_MM = 3
+_PICTURED_WITHIN_IN = 0.3
 PLACES_KEPT = 4  # the tracker may take a move back
 LONG_SIDE_PX = (240, 720)  # the least and the most
 RING_COLOURS_BGR = ((99, 230, 245), (255, 120, 255))  # the page's legend has the same
@@ -74,7 +75,7 @@ class Crops:
 
 
 def _at(crops: Sequence[tuple[tuple[float, float], Crop]], seen: Sighting) -> Crop | None:
-    return next((crop for place, crop in crops if math.dist(place, (seen.x_in, seen.y_in)) < SAME_PLACE_IN), None)
+    return next((crop for place, crop in crops if math.dist(place, (seen.x_in, seen.y_in)) < _PICTURED_WITHIN_IN), None)
 
 
 def _outline(seen: Sighting) -> Outline:
