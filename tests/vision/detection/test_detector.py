@@ -11,9 +11,10 @@ from calibration import Calibration
 from models.sim import SimTable
 from models.sim.held_out import held_out
 from service.bench.detector import DetectionScore, clicked_calibration
-from vision.detection.scanning import FAINT
+from vision.detection.detections import Detection
+from vision.detection.scanning import FAINT, Scan
 from vision.detector import Detector
-from vision.layout import Layout
+from vision.layout import Layout, Piece
 from vision.terrain import propose_terrain
 
 
@@ -89,3 +90,13 @@ def test_terrain_and_markers_are_proposed(table):
         assert max(true.intersection(f).area / true.union(f).area for f in found) > 0.7
     places = np.array(sorted((marker.x_in, marker.y_in) for marker in proposal.objectives))
     assert places == pytest.approx(np.array(sorted((o["x"], o["y"]) for o in truth["objectives"])), abs=0.05)
+
+
+def test_a_crater_that_passes_for_a_base_does_not_suppress_the_miniature_in_it(table, monkeypatch):
+    crater, miniature = (
+        Detection(np.array([15.0, 11]), r_in, np.zeros(2), score) for r_in, score in ((2.5, 0.9), (0.63, 0.7))
+    )
+    monkeypatch.setattr("vision.detector.scan", lambda shot, region_in: Scan([crater, miniature], [], []))
+    layout = Layout((Piece("t1", "crater", ((12.5, 8.5), (17.5, 8.5), (17.5, 13.5), (12.5, 13.5)), 0.5),))
+    [sighting] = Detector(table.calibration, layout=layout).look(table.picture(), careful=False).sightings
+    assert sighting.base_mm == (32,)
