@@ -17,6 +17,7 @@ _ROUNDS, _SHUNNING_ROUNDS, _MATCHING_ROUNDS = 30, 10, 2
 _DAMPING = 0.3  # the share of a new message that is taken: units that all gave way at once would oscillate
 _NEGLIGIBLE = 2e-2  # of a pair, against leaving its miniature unpaired
 _WISH = 0.05  # the chance of taking another unit's detection that makes the two rivals
+_MOST_EDGES = 1_000_000  # over one group's fresh starts, or a horde of look-alikes would take minutes
 _CERTAIN = 1e-9
 _TINY = 1e-300
 
@@ -64,7 +65,8 @@ def believe(units: Sequence[Hypotheses], phases: Floats) -> list[Belief]:
                 softmax(np.log(phases) + first.log_phases[~rivals].sum(axis=0)) + _TINY,
             )
             modes = [graph.settle()]
-            for k in range(len(members)):
+            contested = np.argsort(-(first.wished - first.taken)[rivals].sum(axis=1))
+            for k in contested[: _MOST_EDGES // max(graph.edges, 1)].tolist():
                 mode = graph.settle(shunned=(np.arange(len(members)) == k)[:, None] * modes[0].taken)
                 modes += [mode] if all(abs(mode.taken - other.taken).max() > 0.5 for other in modes) else []
             weights = softmax([mode.log_weight for mode in modes])
@@ -87,6 +89,7 @@ class _Graph:
         ratios /= self._unpaired[:, None]
         self._row, self._detection = np.nonzero(ratios > _NEGLIGIBLE * np.sqrt(1 + ratios.sum(axis=1, keepdims=True)))
         self._ratios, self._of_edge = ratios[self._row, self._detection], self._of_row[self._row]
+        self.edges = len(self._row)
         self._claim = self._unit_of[self._of_edge] * self._width + self._detection  # its place in a flat (units, width)
         keys = self._of_edge * self._width + self._detection
         _, self._edge_of_column, self._column = np.unique(keys, return_index=True, return_inverse=True)

@@ -62,6 +62,7 @@ _SHUFFLE_IN = 1.5
 _VAGUE_IN = 2.5  # of a miniature whose last place is only a guess
 _HIDES = 0.7  # the miss map also marks walls and trunks, where no base can stand
 _PLAINLY_THERE = 2000.0  # the odds of a clear detection that is just where a miniature stood
+_MOST_IN_BOUND = 20  # of a unit's miniatures
 _MOST_CENTRES = 40  # weighed in full, for each formation
 
 
@@ -71,7 +72,7 @@ def _full_move(distance_in: Floats, reach_in: float) -> Floats:
     def within(limit_in: float, edge_in: float) -> Floats:
         return np.asarray(expit((limit_in - distance_in) / edge_in) / (np.pi * (limit_in**2 + 3.3 * edge_in**2)))
 
-    return (within(0.55 * reach_in, 0.8) + within(reach_in, 1.6)) / 2
+    return (within(0.55 * reach_in, 0.8) + within(reach_in, 1.6)) / 2 + 1e-30
 
 
 class Outcomes(NamedTuple):
@@ -160,8 +161,9 @@ class SquadMoves:
         # A quick bound, which lets miniatures share a detection, picks the centres that are worth weighing.
         worth = squad.looks * self._free
         near = (worth * self._strays).max(axis=0, initial=0) > 1e-3
-        shown = (normal(abs(ends[..., None] - self._to[near]), spreads_in) * worth[:, near]).sum(axis=2)
-        bounds = np.log(chances) + np.log1p(squad.exists * (shown + hides - 0.95)).sum(axis=1)
+        few = slice(None, None, -(-len(worth) // _MOST_IN_BOUND))
+        shown = (normal(abs(ends[:, few, None] - self._to[near]), spreads_in[few]) * worth[few][:, near]).sum(axis=2)
+        bounds = np.log(chances) + np.log1p(squad.exists[few] * (shown + hides[:, few] - 0.95)).sum(axis=1)
         best = np.argsort(-bounds)[:_MOST_CENTRES]
         apart_in, nudged = abs(ends[best, :, None] - self._to), _NUDGED * bool(kept)
         density = (1 - nudged) * normal(apart_in, spreads_in)

@@ -127,6 +127,19 @@ def test_casualties_beside_a_building_are_asked_about_but_those_who_marched_behi
     assert all(22 < model["x"] < 34 and 19 < model["y"] < 26 and model["sigma"] > 0.5 for model in guesses)
 
 
+def test_a_photograph_of_a_cleared_table_asks_about_everybody_and_the_next_takes_it_back():
+    game = Game(models := squad("a1", 10, 10, count=8))
+    assert kinds(game.snap([])) == [OfferKind.GONE] * 8
+    assert (len((update := game.snap(models)).models()), kinds(update)) == (8, [])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_unit_listed_far_off_the_table_takes_nobody_on_it():
+    game, models = Game([]), squad("a1", 10, 10)
+    game.tracker.expect(Priors.from_state({"models": shifted(models, 5000, 0)}))
+    assert not any(model.get("unit") for model in game.snap(models).models() if model["x"] < 60)
+
+
 def test_a_poor_reading_does_not_drag_a_miniature_that_has_not_moved():
     game = Game(models := squad("a1", 10, 10, count=4))
     evidence = game.observer.photograph(120, models)
