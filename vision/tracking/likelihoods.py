@@ -46,10 +46,13 @@ def unlisted_cost(priors: Priors) -> float:
 
 def could_be_new(observation: Observation, priors: Priors) -> bool:
     """Whether to show a detection that is no known miniature."""
-    unlisted, seen = unlisted_cost(priors), observation.sighting
-    expected = priors.phase is Phase.SETUP or (observation.put_down.after_s == -math.inf and not unlisted)
+    unlisted, seen, least = unlisted_cost(priors), observation.sighting, params.ARRIVAL
+    if priors.phase is Phase.SETUP:
+        least = 0
+    elif observation.put_down.after_s == -math.inf:  # nobody was seen to put it down
+        least = least + unlisted if unlisted else 0
     # A smudge with no clear centre may be a known miniature, but is too little to make a new one of.
-    return observation.log_odds > (0 if expected else params.ARRIVAL + unlisted) and seen.sigma_in < seen.radius_in
+    return observation.log_odds > least and seen.sigma_in < seen.radius_in
 
 
 def exchanges(rows: Sequence[Track], costs: Floats, most: float) -> list[Swaps]:

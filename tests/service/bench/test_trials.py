@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from models.sim import Battle, SimTable
-from service.bench import crowd, games, growth, marathon, rehearsal, rules, ultra_hd
+from service.bench import crowd, games, growth, marathon, rehearsal, rules, snaps, ultra_hd
 
 
 @pytest.mark.parametrize(
@@ -21,11 +21,22 @@ def test_the_trials_of_tracking_check_what_was_tracked(monkeypatch, trial, says)
     assert "of 8 miniatures in place at the end, 0 in the wrong unit" in text
 
 
+def skirmish(seed, _per_side, _table_in, turns, untidy):
+    return Battle(seed, 6, (30, 22), turns, pace=2, in_view=True, untidy=untidy)
+
+
 def test_the_games_trial_counts_corrections_through_the_real_network(monkeypatch):
-    monkeypatch.setattr(games, "Battle", lambda seed, turns: Battle(seed, 6, (30, 22), turns, pace=2, in_view=True))
+    monkeypatch.setattr(games, "Battle", skirmish)
     report = games.measure(1, float)
     assert report["in_place"] == report["expected"] >= 16
     assert "0.00 corrections a turn over 1 turns" in next(games.in_words(report))
+
+
+def test_the_snaps_trial_follows_hand_held_photographs_through_the_real_network(monkeypatch):
+    monkeypatch.setattr(games, "Battle", skirmish)
+    report = snaps.measure(1, float)
+    assert report["in_place"] >= report["expected"] - 1 >= 15
+    assert report["corrections"] <= 1
 
 
 def test_the_rules_are_timed_against_their_baseline(monkeypatch):
