@@ -57,6 +57,7 @@ class MissMap:
 
     ratios: NDArray[np.float32]  # rows and columns over the table
     px_per_in: float = 1.0
+    _blurred: dict[float, cv2.typing.MatLike] = field(default_factory=dict, init=False, repr=False)  # by spread
 
     @property
     def size_in(self) -> tuple[float, float]:
@@ -74,7 +75,9 @@ class MissMap:
 
     def at(self, places_in: NDArray[np.complex128], spread_in: float = 0.0) -> NDArray[np.float64]:
         """At places given as x + iy, or averaged round them."""
-        ratios = cv2.GaussianBlur(self.ratios, (0, 0), spread_in * self.px_per_in + 0.01)
+        if spread_in not in self._blurred:
+            self._blurred[spread_in] = cv2.GaussianBlur(self.ratios, (0, 0), spread_in * self.px_per_in + 0.01)
+        ratios = self._blurred[spread_in]
         rows, columns = (
             (along * self.px_per_in).astype(int).clip(0, size - 1)
             for along, size in zip((places_in.imag, places_in.real), ratios.shape, strict=True)

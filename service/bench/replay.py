@@ -13,6 +13,7 @@ from models.sim import Album, Battle, Footage
 from models.sim.camera import overhead_camera
 from models.sim.hands import Arm
 from service.bench.scoring import Score, score_game
+from vision import params
 from vision.evidence import Evidence, Interval, MissMap, Observation
 from vision.layout import Layout
 from vision.observer.blind import blind_places
@@ -32,7 +33,7 @@ class ScriptedObserver:
 
     def __init__(self, calibration: Calibration, layout: Layout, seed: int) -> None:
         self._calibration, self._blind = calibration, blind_places(layout, calibration)
-        ratios = np.full(np.ceil(calibration.table_in[::-1]).astype(int), 0.002, np.float32)
+        ratios = np.full(np.ceil(calibration.table_in[::-1]).astype(int), params.MISSED_ON_BARE_MAT, np.float32)
         ratios[*self._blind[:, 1::-1].astype(int).T] = self._blind[:, 2]
         self._miss_map = MissMap(ratios)
         self._rng, self._keys = np.random.default_rng(seed), itertools.count(1)

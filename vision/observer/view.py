@@ -1,6 +1,5 @@
 """The table through one pose of the camera."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,6 @@ from vision.sighting import Sighting
 from vision.stopwatch import Stopwatch
 
 HAND_SHARE = 0.6
-SAME_VIEW_IN = 3.0  # a knock, and not another photograph
 
 
 class Sighted(Protocol):
@@ -105,9 +103,6 @@ class Viewpoint:
             bare = Patch.cut(backdrop.picture, backdrop.calibration, sighting).pixels * (table_level / backdrop.level)
             own = np.minimum(np.abs(pixels - bare).max(axis=2) / params.FOREGROUND_LEVELS, own)
         return pixels[on_base], own[on_base]
-
-    def shares_sight_lines(self, backdrop: Backdrop) -> bool:
-        return math.dist(self.calibration.camera_position_in, backdrop.calibration.camera_position_in) < SAME_VIEW_IN
 
     def bareness(self, patch: Patch) -> float:
         """How like a set-up picture a patch is; 0 if there is none. The empty mat shows where a marker was taken."""

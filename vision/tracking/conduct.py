@@ -32,7 +32,7 @@ class Conduct(NamedTuple):
     leaves: float
 
 
-# Estimates, checked on simulated games. None of them is critical.
+# Estimates, checked on simulated games.
 _IN_PLACE = (
     Conduct((0.99, 0.2, 0.66, 0.4), 0.99, 0.005, 0.002, 0.003),  # it holds
     Conduct((0.003, 0.003, 0.15, 0.08), 0.8, 0.018, 0.002, 0.18),  # it loses a few

@@ -88,10 +88,11 @@ class Unwatched:
         unlike = paint_costs(rows, self._found, store.tracks) + size_costs(rows, self._found)
         looks = np.exp(params.PHOTO_CLUTTER + odds - params.PHOTO_LOOKS * unlike)
         squads = [self._squad(unit, stays[unit_of == n], looks[unit_of == n]) for n, unit in enumerate(self._units)]
-        held = [(squad.exact * squad.exists) @ squad.stays for squad in squads]
+        held = np.array([(squad.exact * squad.exists) @ squad.stays for squad in squads])
+        free = 1 / (1 + 5 * (held.sum(axis=0) - held))
         return [
-            SquadMoves(squad, self._to, 1 / (1 + 5 * (np.sum(held, axis=0) - own)), self._miss_map).outcomes()
-            for squad, own in zip(squads, held, strict=True)
+            SquadMoves(squad, self._to, free_for_it, self._miss_map).outcomes()
+            for squad, free_for_it in zip(squads, free, strict=True)
         ]
 
     def _squad(self, unit: list[Track], stays: Floats, looks: Floats) -> LastKnown:
