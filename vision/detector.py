@@ -88,7 +88,7 @@ class Detector:
         return moved
 
     def _shot(self, picture: Array) -> Shot:
-        calibration = self._calibration = self._calibration.for_size(picture.shape[1], picture.shape[0])
+        calibration = self._calibration = self._calibration.for_picture(picture)
         plane = Plane(picture, calibration.pixels_from_table)
         if self._reference is None and self._tries_to_align:
             self._tries_to_align -= 1

@@ -49,7 +49,7 @@ def sample_zip(
     picture: Array, calibration: Calibration, models: Sequence[Mapping[str, Any]], reference: Array | None = None
 ) -> bytes:
     """`models` are a table state's. Only the table is kept, seen square on, and nothing of the room round it."""
-    calibration = calibration.for_size(picture.shape[1], picture.shape[0])
+    calibration = calibration.for_picture(picture)
     width, height = (16 * math.ceil(side * _PX_PER_IN / 16) for side in calibration.table_in)
     view = View(np.array([width, height]) / _PX_PER_IN / 2, (width, height), _PX_PER_IN)
     now, levels = Plane(picture, calibration.pixels_from_table), Levels(Layout(), calibration.camera_position_in)

@@ -123,7 +123,7 @@ def propose_terrain(
     `terrain`, the table before any model was on it, is read in place of `picture` when the two line up.
     Otherwise `miniatures` keeps a large model from being proposed as a piece.
     """
-    calibration = calibration.for_size(picture.shape[1], picture.shape[0])
+    calibration = calibration.for_picture(picture)
     now = Plane(picture, calibration.pixels_from_table)
     mat, set_up = (
         None if before is None else aligned(before, now, calibration.table_in) for before in (empty, terrain)

@@ -1,4 +1,4 @@
-"""SimUnit solids, as triangles with corner normals, from which everything on the table is built."""
+"""Unit solids, as triangles with corner normals, from which everything on the table is built."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -74,9 +74,9 @@ class FrontEnd:
     def observe_snap(self, picture: Picture, t_s: float, pose: Calibration | None) -> Evidence:
         _check_frame(picture, t_s)
         picture = no_longer_than(picture, params.LONGEST_SNAP_PX)
-        pose = pose.for_size(picture.shape[1], picture.shape[0]) if pose else self._locate(picture)
+        pose = pose.for_picture(picture) if pose else self._locate(picture)
         self._clock_s, self._observer = self._clock_s + params.SNAPS_APART_S, None
-        set_up = self._backdrops(lambda before: self._set_up_pose.for_size(before.shape[1], before.shape[0]))
+        set_up = self._backdrops(lambda before: self._set_up_pose.for_picture(before))
         # The players' word is older than this photograph, so it is weighed like any other last place.
         hints, finder = replace(self.hints, calibration=pose, confirmed=()), partial(self.finder, hand_held=True)
         observer = Observer(hints, finder, set_up, picture, self._clock_s, self._stopwatch)
@@ -107,7 +107,7 @@ class FrontEnd:
         for name, picture in zip(("empty mat", "terrain"), self._set_up, strict=True):
             try:
                 if picture is not None:
-                    calibration.for_size(picture.shape[1], picture.shape[0])
+                    calibration.for_picture(picture)
             except CalibrationError as error:
                 raise VisionError(
                     "the picture of the {name} is not from the calibrated camera: {error}",

@@ -34,7 +34,7 @@ class Observer:
         self.hints, self._make_finder, self._stopwatch = hints, make_finder, stopwatch
         self._spots = Spots(now_s)
         self._confirmed: dict[Sighting, bool] = {}  # whether something stands there
-        calibration = hints.calibration.for_size(picture.shape[1], picture.shape[0])
+        calibration = hints.calibration.for_picture(picture)
         with stopwatch.stage("setting up"):
             empty, terrain = set_up
             self._empty, backdrops = empty, [backdrop for backdrop in (terrain, empty) if backdrop]

@@ -26,7 +26,7 @@ def pose_of(picture: Picture, like: Picture, calibration: Calibration) -> Calibr
     """The pose from which a picture was taken, given another and its pose. If that cannot be told, the same pose."""
     watch = BumpWatch(calibration, like)
     found = watch.recover(picture) if watch.moved(picture) else None
-    return found or calibration.for_size(picture.shape[1], picture.shape[0])
+    return found or calibration.for_picture(picture)
 
 
 def _sharpness(picture: Picture) -> float:
