@@ -101,6 +101,10 @@ class MatMap:
         """Fine detail over coarse, as a share of the map's, in the worst direction: a shaken hand blurs only one."""
         plan, shown = _plan(seen, camera)
         both = (shown & self._shown) > 0
+        # Terrain has detail of its own, so only the half that is most like the map is judged.
+        change = np.log((plan + 10.0) / (self._plan + 10.0))
+        unlike = cv2.blur(abs(np.subtract(*(cv2.GaussianBlur(change, (0, 0), sigma) for sigma in (2.5, 8)))), (17, 17))
+        both &= unlike <= np.median(unlike[both])
 
         def detail(picture: Picture, step: tuple[int, int]) -> float:
             fine, coarse = (cv2.GaussianBlur(picture.astype(np.float32), (0, 0), sigma) for sigma in (0.6, 2.5))

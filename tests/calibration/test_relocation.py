@@ -46,6 +46,17 @@ def test_a_blurred_photograph_is_refused(mat, mat_map, smear_px):
         mat_map.locate(cv2.blur(mat.photograph(phone((17, 30, 28))), smear_px))
 
 
+def test_bold_smooth_terrain_does_not_make_a_sharp_photograph_seem_blurred(mat, mat_map):
+    camera = phone((17, 30, 28))
+    picture = mat.photograph(camera)
+    hills = np.zeros(picture.shape[:2], np.float32)
+    for at_px in camera.pixels_from_table(np.random.default_rng(0).uniform(2, np.subtract(TABLE_IN, 2), (25, 2))):
+        cv2.circle(hills, at_px.astype(int).tolist(), 22, 1, -1)
+    hills = cv2.GaussianBlur(hills, (0, 0), 6)[..., None]
+    found = mat_map.locate((picture * (1 - hills) + 250 * hills).astype(np.uint8))
+    assert found.camera_position_in == pytest.approx(camera.camera_position_in, abs=0.2)
+
+
 @pytest.mark.parametrize("what", ["another mat", "a blank", "a speck", "a strip"])
 def test_a_photograph_of_something_else_is_refused(mat_map, what):
     blank = np.zeros({"a speck": (3, 4), "a strip": (16, 32_000)}.get(what, (900, 1200)), np.uint8)
