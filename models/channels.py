@@ -1,6 +1,10 @@
 """What the networks' outputs mean. Training and detection both read it from here."""
 
 import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 STRIDE_PX = 4
 # The miniature network, for each cell of STRIDE_PX. The first three, HULL and LYING are logits.
@@ -18,6 +22,22 @@ TERRAIN_PX_PER_IN = 10
 TERRAIN_STRIDE_PX = 2
 # The terrain network gives a footprint logit, then one logit for each kind.
 TERRAIN_KINDS = ("ruin", "wood", "hill", "crater", "container", "barricade", "building", "debris")
+
+# The individuals network takes one miniature's portrait. It gives an embedding: half the squared distance between
+# two is the cost, in nats, of their being one miniature, give or take a constant.
+PORTRAIT_PX = (48, 64)
+PORTRAIT_RADIUS_PX, PORTRAIT_DROP_PX = 12.5, 10.0  # of the base, and how far below the middle its centre is
+EMBEDDING = 64
+EMBEDDING_SPACE = 1  # raise it with new weights, so that stored embeddings are dropped
+
+
+def portrait_frame(
+    at_in: NDArray[Any], radius_in: float, lean: NDArray[Any]
+) -> tuple[NDArray[Any], float, NDArray[Any]]:
+    """Its centre on the table's plane, its pixels per inch, and the turn that makes the figure lean upwards."""
+    angle_rad, px_per_in = math.atan2(lean[1], lean[0]), PORTRAIT_RADIUS_PX / radius_in
+    up = np.array([math.cos(angle_rad), math.sin(angle_rad)])
+    return at_in + up * PORTRAIT_DROP_PX / px_per_in, px_per_in, np.array([[-up[1], up[0]], -up])
 
 
 def ellipse_code(long_px: float, short_px: float, angle_rad: float) -> tuple[float, float, float]:

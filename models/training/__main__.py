@@ -10,7 +10,7 @@ import typer
 from rich.progress import track
 
 from models.training.dice import read_dice
-from models.training.generate import generate_scene, read_textures
+from models.training.generate import generate_scene, generate_squads, read_textures
 from models.training.store import TrainingError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ _SCENES = Path("data/scenes")
 class Name(StrEnum):
     miniatures = "miniatures"
     terrain = "terrain"
+    individuals = "individuals"
 
 
 @app.command()
@@ -32,13 +33,18 @@ def generate(
     first_seed: Annotated[int, typer.Option(min=0, max=1 << 32)] = 0,
     textures: Annotated[Path | None, typer.Option(help="A folder of photographs to print on some mats.")] = None,
     dice: Annotated[Path | None, typer.Option(help="A folder of photographs of dice, with YOLO labels.")] = None,
+    squads: Annotated[bool, typer.Option(help="Scenes for the individuals network, in a folder of their own.")] = False,
 ) -> None:
     """Render training scenes. Those already in the folder are kept."""
     photos = read_textures(textures) if textures else []
     real_dice = read_dice(dice) if dice else []
     scenes.mkdir(parents=True, exist_ok=True)
     for seed in track(range(first_seed, first_seed + count), "Rendering"):
-        if not (scenes / f"{seed}.json").exists():
+        if (scenes / f"{seed}.json").exists():
+            continue
+        if squads:
+            generate_squads(seed, scenes, photos)
+        else:
             generate_scene(seed, scenes, photos, real_dice)
 
 
@@ -56,8 +62,8 @@ def train(
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train a network, or fine-tune the shipped one on frames that players corrected."""
-    if samples and network is Name.terrain:
-        raise TrainingError("samples label miniatures, not terrain")
+    if samples and network is not Name.miniatures:
+        raise TrainingError(f"samples label miniatures, not {network}")
     import torch
 
     from models.training import train as training
@@ -69,7 +75,7 @@ def train(
 @app.command()
 def export(
     checkpoint: Path,
-    folder: Annotated[Path, typer.Argument(help="Where to write miniatures.onnx or terrain.onnx.")],
+    folder: Annotated[Path, typer.Argument(help="Where to write the .onnx file, named for its network.")],
     scenes: Scenes = _SCENES,
     int8: Annotated[
         bool, typer.Option(help="8-bit weights are smaller and faster on a CPU; a GPU prefers floats.")

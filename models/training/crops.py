@@ -23,14 +23,14 @@ _TRAY_IN = 2.8
 _RANKS_WEIGHT = 0.3
 
 
-def _lean(labels: dict[str, Any], points_in: Array) -> Array:
+def lean_at(labels: dict[str, Any], points_in: Array) -> Array:
     *foot, height = labels["camera_in"]
     return np.asarray((points_in - foot) / height)
 
 
 def steepness(stored: Stored) -> float:
     """The lean at the middle of a scene: 0 seen from straight above, 1 from 45 degrees."""
-    return math.hypot(*_lean(stored.labels, np.array(stored.game.shape[1::-1]) / stored.px_per_in / 2))
+    return math.hypot(*lean_at(stored.labels, np.array(stored.game.shape[1::-1]) / stored.px_per_in / 2))
 
 
 def _choose_cut(rng: Rng, stored: Stored, rectified: bool) -> tuple[Cut, float]:
@@ -54,7 +54,7 @@ def _choose_cut(rng: Rng, stored: Stored, rectified: bool) -> tuple[Cut, float]:
     if rectified:
         return Cut(centre, any_turn(rng) * scale, SIDE_PX), scale
     # As a photograph shows it: squashed along the lean, which at a low angle points up the picture.
-    x, y = _lean(stored.labels, centre)
+    x, y = lean_at(stored.labels, centre)
     upright = np.diag([rng.choice([-1, 1]), 1 / math.hypot(1, x, y)]) @ turn(-math.pi / 2 - math.atan2(y, x))[:2, :2]
     spin = rng.uniform(0, 7) if math.hypot(x, y) < 0.65 and rng.random() < 0.6 else rng.normal(0, 0.25)
     return Cut(centre, turn(spin)[:2, :2] @ upright * scale * 1.1, SIDE_PX), scale
@@ -106,7 +106,7 @@ def _targets(stored: Stored, cut: Cut) -> tuple[Array, Array]:
 def lean_hints(rng: Rng, stored: Stored, cut: Cut, cells: int, has_reference: bool) -> Array:
     """(4, cells, cells): whether there is a reference, the lean across and down, and that the lean is known."""
     corners = cut.inches(np.array([[[0.25, 0.25], [0.75, 0.25]], [[0.25, 0.75], [0.75, 0.75]]]) * cut.side_px)
-    lean = _lean(stored.labels, corners) @ cut.px_from_in.T / math.sqrt(abs(np.linalg.det(cut.px_from_in)))
+    lean = lean_at(stored.labels, corners) @ cut.px_from_in.T / math.sqrt(abs(np.linalg.det(cut.px_from_in)))
     doubt = rng.choice([0.02, 0.2], p=[0.8, 0.2])  # a calibration without a taped height only guesses the lean
     lean = lean * np.exp(rng.normal(0, 1.5 * doubt)) + rng.normal(0, doubt / 2, 2)
     hints = np.ones((4, cells, cells), np.float32)

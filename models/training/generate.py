@@ -8,14 +8,15 @@ from typing import Any
 import cv2
 import numpy as np
 
-from models.sim.crowded import ARM, SIDE_IN, crowded_scene, render_scene
+from models.sim import squads
+from models.sim.crowded import ARM, SIDE_IN, Shown, crowded_scene, render_scene
 from models.sim.decoys import print_objective_mat
 from models.sim.hard import hard_scene
 from models.sim.kit import turn
 from models.sim.mats import printed_mat
 from models.sim.paint import Rng
 from models.sim.render import Lighting, Window, on_plane
-from models.sim.scene import Standing
+from models.sim.scene import SimScene, Standing
 from models.sim.shapes import Array
 from models.training.dice import scatter_dice
 from models.training.store import TrainingError
@@ -59,23 +60,42 @@ def generate_scene(seed: int, folder: Path, photos: Sequence[Array], dice: Seque
     scene, decoys_in = (crowded_scene(rng), []) if rng.random() < _PLAIN_SHARE else hard_scene(rng)
     camera_in, lighting = _camera_in(rng), Lighting.random(rng)
     shown = render_scene(scene, camera_in, lighting, WINDOW)
-    game, terrain = shown.game, shown.terrain
     if dice:
-        decoys_in += scatter_dice(rng, game, dice, PX_PER_IN)
-    labels = {
+        decoys_in += scatter_dice(rng, shown.game, dice, PX_PER_IN)
+    labels = _labels(scene, shown, camera_in) | {"decoys_in": [at.tolist() for at in decoys_in]}
+    _write(rng, folder / str(seed), shown, (shown.game.owner == ARM) * np.uint8(255), labels, photos)
+
+
+def generate_squads(seed: int, folder: Path, photos: Sequence[Array]) -> None:
+    """Write one scene of squads. Its mask numbers the things. The camera is low, so each copy leans its own way."""
+    rng = np.random.default_rng([seed, 1])
+    scene, height_in = squads.squad_scene(rng), rng.uniform(14, 22)
+    camera_in = squads.SIDE_IN / 2, squads.SIDE_IN / 2 + rng.uniform(0.1, 0.7) * height_in, height_in
+    window = Window((0, 0), (squads.SIDE_IN * PX_PER_IN,) * 2, PX_PER_IN)
+    shown = render_scene(scene, camera_in, Lighting.random(rng), window)
+    labels, kits = _labels(scene, shown, camera_in), [thing.kit for thing, _ in shown.things]
+    for label, kit in zip(labels["things"], kits, strict=True):
+        label["individual"] = kits.index(kit)
+    _write(rng, folder / str(seed), shown, shown.game.owner.astype(np.uint8), labels, photos)
+
+
+def _labels(scene: SimScene, shown: Shown, camera_in: tuple[float, float, float]) -> dict[str, Any]:
+    return {
         "version": 1,
         "px_per_in": PX_PER_IN,
         "camera_in": camera_in,
         "things": [_label(thing, visible, camera_in) for thing, visible in shown.things],
-        "decoys_in": [at.tolist() for at in decoys_in],
         "terrain": [{"kind": piece.kind, "footprint_in": piece.footprint_in.tolist()} for piece in scene.pieces],
     }
+
+
+def _write(rng: Rng, stem: Path, shown: Shown, mask: Array, labels: dict[str, Any], photos: Sequence[Array]) -> None:
     mat = printed_mat(rng, WINDOW.size_px, PX_PER_IN, photos)
     for _ in range(rng.integers(3)):
         print_objective_mat(mat, rng, PX_PER_IN)
-    cv2.imencode(".jpg", mat, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tofile(folder / f"{seed}-mat.jpg")
-    ground = np.dstack([game.light, terrain.light, (game.owner == ARM) * np.uint8(255)])
-    for name, picture in (("game", game.things), ("terrain", terrain.things), ("ground", ground)):
-        cv2.imencode(".png", picture)[1].tofile(folder / f"{seed}-{name}.png")
+    cv2.imencode(".jpg", mat, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tofile(f"{stem}-mat.jpg")
+    ground = np.dstack([shown.game.light, shown.terrain.light, mask])
+    for name, picture in (("game", shown.game.things), ("terrain", shown.terrain.things), ("ground", ground)):
+        cv2.imencode(".png", picture)[1].tofile(f"{stem}-{name}.png")
     # The labels go last: a scene that has them is whole.
-    (folder / f"{seed}.json").write_text(json.dumps(labels))
+    stem.with_suffix(".json").write_text(json.dumps(labels))

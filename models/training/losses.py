@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from models import channels as ch
 from models.training.crops import MEASURE
+from models.training.portraits import PORTRAITS
 
 
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
@@ -46,4 +47,16 @@ def terrain_losses(out: Tensor, footprint: Tensor, kinds: Tensor, weight: Tensor
     return {
         "footprint": (_cross_entropy(out[:, 0], footprint) * weight).mean() * 3,
         "kind": (functional.cross_entropy(out[:, 1:], kinds.long(), reduction="none") * footprint * weight).mean(),
+    }
+
+
+def individual_losses(out: tuple[Tensor, Tensor], shares: Tensor, numbers: Tensor) -> dict[str, Tensor]:
+    """Each portrait must pick a copy of itself from the rest of its scene, by the likelihood that the tracker uses."""
+    embeddings, numbers = out[0].view(-1, PORTRAITS, ch.EMBEDDING), numbers.view(-1, PORTRAITS, 1)
+    squares, same = embeddings.square().sum(2, keepdim=True), numbers == numbers.mT
+    logits = embeddings @ embeddings.mT - (squares + squares.mT) / 2
+    others = logits.masked_fill(same, -1e4).logsumexp(2, keepdim=True)
+    return {
+        "who": functional.softplus(others - logits)[same & ~torch.eye(PORTRAITS, dtype=torch.bool)].mean(),
+        "own": _cross_entropy(out[1][:, 0], shares).mean() * 2,
     }

@@ -1,4 +1,4 @@
-"""The two networks. Both take a picture and a reference (blue, green, red from 0 to 255) and the same hints."""
+"""The networks. All take a picture and a reference (blue, green, red from 0 to 255) and the same hints."""
 
 import torch
 from torch import Tensor, nn
@@ -140,8 +140,65 @@ class TerrainNetwork(nn.Module):
         return self.head(self.mix2((at2 + _doubled(self.to2(x))).relu_()).relu_()).float()
 
 
+class IndividualNetwork(nn.Module):
+    """An embedding of one miniature, from the pixels that a small U-Net takes to be its own and not a neighbour's.
+
+    Most of it is the log of how much there is of each colour, in which one gem counts for as much as a cloak.
+    Convolutions alone learn that many times more slowly.
+    """
+
+    _STEPS = (4, 8, 8)  # each way from the middle, of a grid over lightness and two tints
+    _COLOURS, _PARTS, _SHAPES = 128, 2, 64
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.at2, self.at4, self.hint = Conv(6, 16, 3, 2), Conv(16, 32, 3, 2), nn.Conv2d(4, 32, 1)
+        # A portrait is always framed alike, so where a cell lies says much about what it shows.
+        self._cells = ch.PORTRAIT_PX[1] // ch.STRIDE_PX, ch.PORTRAIT_PX[0] // ch.STRIDE_PX
+        self.where = nn.Parameter(0.3 * torch.randn(1, 32, *self._cells))
+        self.deep4, self.at8, self.to4 = Residual(32, 32), Residual(32, 48, 2), Conv(48, 32, 1)
+        self.to2, self.mix2, self.masks = Conv(32, 16, 1), Conv(16, 16), nn.Conv2d(16, 1 + self._PARTS, 1)
+        self.shapes = Conv(32, self._SHAPES, 1)
+        self.grid = nn.Buffer(torch.cartesian_prod(*(torch.linspace(-1, 1, 2 * steps + 1) for steps in self._STEPS)))
+        self.colours = nn.Parameter(0.38 * torch.randn(self._COLOURS, 3))
+        self.log_sharpness = nn.Parameter(torch.full((self._COLOURS, 3), 1.8))
+        self.head = nn.Linear(self._PARTS * self._COLOURS + self._SHAPES, ch.EMBEDDING, bias=False)
+        nn.init.orthogonal_(self.head.weight, 1.5)
+
+    def _amounts(self, picture: Tensor, own: Tensor, parts: Tensor) -> Tensor:
+        """Of each learnt colour in each part. Lightness is relative to its mean, so shade changes little."""
+        blue, green, red = (picture.contiguous() + 12).log().flatten(2).unbind(1)
+        level, own = (blue + green + red) / 3, own.detach().flatten(1)
+        level = level - (level * own).sum(1, keepdim=True) / (own.sum(1, keepdim=True) + 1e-3)
+        axes, cell = (level / 1.2, (red - green) / 0.8, ((red + green) / 2 - blue) / 0.8), torch.zeros_like(level)
+        for axis, steps in zip(axes, self._STEPS, strict=True):
+            cell = cell * (2 * steps + 1) + ((axis.clamp(-1, 1) + 1) * steps).round()
+        parts = parts.flatten(2)
+        counts = parts.new_zeros(parts.shape[0], self._PARTS, len(self.grid))
+        counts = counts.scatter_add(2, cell.long()[:, None].expand_as(parts), parts)
+        weights = (2 * self.log_sharpness).exp()
+        apart = self.grid**2 @ weights.T - 2 * self.grid @ (weights * self.colours).T
+        return (counts @ (-(apart + (weights * self.colours**2).sum(1)) / 2).softmax(1)).flatten(1)
+
+    def forward(self, picture: Tensor, reference: Tensor, hints: Tensor) -> Tensor | tuple[Tensor, Tensor]:
+        at2 = self.at2(_inputs(picture, reference)[1]).relu_()
+        at4 = self.deep4((self.at4(at2) + self.hint(hints) + self.where).relu_())
+        at4 = (at4 + _doubled(self.to4(self.at8(at4)))).relu_()
+        masks = self.masks(self.mix2((at2 + _doubled(self.to2(at4))).relu_()).relu_()).float().contiguous()
+        own, own_cells = masks[:, :1].sigmoid(), functional.avg_pool2d(masks[:, :1], 2)
+        shapes = functional.avg_pool2d(self.shapes(at4).relu_() * own_cells.sigmoid().to(at4.dtype), self._cells)
+        with torch.autocast("cpu", enabled=False):
+            amounts = self._amounts(picture, _doubled(own), _doubled(2 * own * masks[:, 1:].sigmoid()))
+            features = torch.cat([(amounts + 0.8).log() / 2 - 0.7, 4 * shapes.flatten(1).float()], 1)
+            out = self.head(features)[..., None, None]
+        return (out, own_cells) if self.training else out
+
+
+_NETWORKS = {"miniatures": MiniatureNetwork, "terrain": TerrainNetwork, "individuals": IndividualNetwork}
+
+
 def new_network(name: str, pretrained: bool = False, folded: bool = False) -> nn.Module:
-    network = TerrainNetwork() if name == "terrain" else MiniatureNetwork()
+    network = _NETWORKS[name]()
     if isinstance(network, MiniatureNetwork):
         if pretrained:
             network.load_pretrained()

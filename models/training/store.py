@@ -23,7 +23,7 @@ class TrainingError(ValueError):
 class Stored:
     game: Array  # as `Layer.things`
     terrain: Array | None
-    ground: Array  # the light with the game, the light with the terrain, and the arm mask
+    ground: Array  # the light with the game, the light with the terrain, and a mask of arms or, in squads, of things
     mat: Array
     labels: dict[str, Any]
     px_per_in: float

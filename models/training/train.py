@@ -3,8 +3,9 @@
 import copy
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,9 @@ from models.sim.paint import Rng
 from models.sim.shapes import Array
 from models.training.crops import miniature_example
 from models.training.footprints import shrunk, terrain_example
-from models.training.losses import miniature_losses, terrain_losses
+from models.training.losses import individual_losses, miniature_losses, terrain_losses
 from models.training.networks import new_network
+from models.training.portraits import portrait_examples
 from models.training.shipped import shipped_network
 from models.training.store import Stored, TrainingError, list_stored, read_stored
 
@@ -35,11 +37,18 @@ class Task:
     prepare: Callable[[Stored], Stored | None]
     batch: int
     rate: float
+    join: Callable[[Sequence[Array]], Array] = np.stack  # the examples of a batch
+    batches_a_scene: int = 10  # before the next is read
+
+
+def _if_squads(wanted: bool, stored: Stored) -> Stored | None:
+    return stored if any("individual" in thing for thing in stored.labels["things"]) == wanted else None
 
 
 TASKS = {
-    "miniatures": Task(miniature_example, miniature_losses, lambda stored: stored, 10, 1.5e-3),
+    "miniatures": Task(miniature_example, miniature_losses, partial(_if_squads, False), 10, 1.5e-3),
     "terrain": Task(terrain_example, terrain_losses, shrunk, 12, 4e-3),
+    "individuals": Task(portrait_examples, individual_losses, partial(_if_squads, True), 4, 4e-3, np.concatenate, 3),
 }
 
 
@@ -54,10 +63,10 @@ def batches(
         chosen = (task.prepare(read_stored(paths[index])) for index in rng.permutation(len(paths))[:100])
         for stored in filter(None, chosen):
             pool = [*pool[1 - pool_size :], stored]
-            for _ in range(10 if len(pool) >= min(len(paths) // 2, pool_size * 2 // 3) else 0):
+            for _ in range(task.batches_a_scene if len(pool) >= min(len(paths) // 2, pool_size * 2 // 3) else 0):
                 sources = [own if own and i % 3 == 0 else pool for i in range(task.batch)]
                 rows = [task.example(rng, s[rng.integers(len(s))], pool[rng.integers(len(pool))]) for s in sources]
-                picture, reference, *rest = (torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True))
+                picture, reference, *rest = (torch.from_numpy(task.join(column)) for column in zip(*rows, strict=True))
                 yield [picture.float().permute(0, 3, 1, 2), reference.float().permute(0, 3, 1, 2), *rest]
         if not pool:
             raise TrainingError(f"no scene in {scenes} suits this network: generate more")

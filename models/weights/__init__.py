@@ -4,5 +4,5 @@ from pathlib import Path
 
 
 def shipped(name: str) -> Path:
-    """The file of the `miniatures` or the `terrain` network."""
+    """The file of the `miniatures`, the `terrain` or the `individuals` network."""
     return Path(__file__).with_name(f"{name}.onnx")

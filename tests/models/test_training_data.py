@@ -5,13 +5,15 @@ import zipfile
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 from calibration import Calibration
 from models import channels as ch
 from models.sim import SimTable
 from models.training.crops import MEASURE, miniature_example
 from models.training.footprints import shrunk, terrain_example
-from models.training.generate import generate_scene
+from models.training.generate import generate_scene, generate_squads
+from models.training.portraits import portrait_examples
 from models.training.store import TrainingError, list_stored, read_stored
 from vision.detection.network import network, sigmoid
 from vision.samples import sample_zip
@@ -48,6 +50,19 @@ def test_footprint_labels_follow_the_picture(scene):
         found = sigmoid(network("terrain").run(picture, reference, hints.transpose(1, 2, 0))[0]) > 0.5
         both, either = both + (found & (footprint > 0.5)).sum(), either + (found | (footprint > 0.5)).sum()
     assert both / either > 0.55
+
+
+def test_portraits_show_the_miniature_that_they_are_labelled_with(tmp_path):
+    generate_squads(1 << 33, tmp_path, [])
+    stored = read_stored(*list_stored(tmp_path, ".json"))
+    *inputs, shares, who = portrait_examples(np.random.default_rng(0), stored, stored)
+    assert shares[:, 9:12, 5:7].mean() > 0.8 > 0.1 > shares[:, :, 0].mean()  # where the base is, and the left edge
+    run = network("individuals").run
+    embeddings = [
+        run(picture, before, hints.transpose(1, 2, 0)).ravel() for picture, before, hints in zip(*inputs, strict=True)
+    ]
+    nearest = squareform(pdist(embeddings)).argsort(axis=1)[:, 1]
+    assert (who[nearest] == who).mean() > 0.15  # chance within an army is under 0.1
 
 
 def test_a_players_sample_can_be_trained_on(scene, tmp_path):
