@@ -36,9 +36,10 @@ class Detected:
         shares = [np.zeros(0)]
         for view, hand in self._hands:
             middle = (np.array([x_in, y_in]) - view.centre_in) * view.px_per_in / STRIDE_PX
-            rows, columns = (np.arange(count) - (count - 1) / 2 for count in hand.shape)
+            rows, columns = (np.arange(n) - (n - 1) / 2 - at for n, at in zip(hand.shape, middle[::-1], strict=True))
             reach = max(1, radius_in * view.px_per_in / STRIDE_PX)
-            shares.append(hand[np.hypot(columns - middle[0], rows[:, None] - middle[1]) <= reach])
+            down, across = abs(rows) <= reach, abs(columns) <= reach
+            shares.append(hand[down][:, across][np.hypot(columns[across], rows[down, None]) <= reach])
         covered = np.concatenate(shares)
         return float(covered.mean()) if covered.size else 0.0
 

@@ -14,6 +14,9 @@ from vision import params
 from vision.layout import Layout, Outline
 from vision.sighting import Place, Sighting
 
+# What tells one miniature from the rest of its army: its pose, its weapons and its paint. Empty if it is not known.
+Embedding = tuple[float, ...]
+
 
 class CameraStatus(StrEnum):
     OK = "ok"
@@ -38,6 +41,7 @@ class Observation:
     put_down: Interval = Interval()
     checked: bool = True  # it has had a second look, or will get none
     covered_s: float | None = None  # since when something has been in the way
+    embedding: Embedding = ()  # from a picture that was looked at whole
 
 
 @dataclass(frozen=True)

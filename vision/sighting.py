@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -161,6 +161,13 @@ def checked_base(base_mm: tuple[float, ...]) -> tuple[float, ...]:
 def distance_in(a: Place | Sighting, b: Place | Sighting) -> float:
     """Over the table, whatever their heights."""
     return math.hypot(a.x_in - b.x_in, a.y_in - b.y_in)
+
+
+def behind_in(place: Place | Sighting, camera_in: Sequence[float], up_in: float = 0.0) -> tuple[float, float]:
+    """The point of the table's plane that lies behind a raised one, as the camera sees it."""
+    x_in, y_in, height_in = camera_in
+    stretch = height_in / max(height_in - place.z_in - up_in, height_in / 4)
+    return x_in + (place.x_in - x_in) * stretch, y_in + (place.y_in - y_in) * stretch
 
 
 def colour_distance(a: Sighting, b: Sighting) -> float:

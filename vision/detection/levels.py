@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.detection.network import Array
 from vision.layout import Layout, Outline
-from vision.sighting import Place
+from vision.sighting import Place, behind_in
 
 PLATE_IN = 0.1
 _SOLID = ("container", "building", "bunker", "fortification")
@@ -52,7 +52,7 @@ class Levels:
         return np.asarray(self._foot + (appears_in - self._foot) * self.shrink(z_in))
 
     def appears_in(self, place: Place) -> Array:
-        return np.asarray(self._foot + (np.array([place.x_in, place.y_in]) - self._foot) / self.shrink(place.z_in))
+        return np.array(behind_in(place, (*self._foot, self._camera_height_in)))
 
     def _place(self, appears_in: Array, z_in: float) -> Place:
         x, y = self.at_height(appears_in, z_in).tolist()

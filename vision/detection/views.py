@@ -88,7 +88,7 @@ class Shot:
         levels = plane.levels(size_in)
         self.mean_level = float(levels.mean())
         if reference:
-            self._reference_gain = np.median((levels + 2) / (reference.levels(size_in) + 2), axis=0)
+            self.reference_gain = np.median((levels + 2) / (reference.levels(size_in) + 2), axis=0)
 
     @property
     def rectified(self) -> bool:
@@ -108,7 +108,7 @@ class Shot:
         picture = before = cv2.convertScaleAbs(picture, alpha=float(gain))
         if self.reference:
             before = view.cut(self.reference.picture, self.reference.to_pixels)
-            before = cv2.transform(before, np.diag(gain * self._reference_gain))
+            before = cv2.transform(before, np.diag(gain * self.reference_gain))
         lean = self.lean(view.grid_in(STRIDE_PX)) @ view.turn.T
         flags = np.ones((*lean.shape[:2], 1))
         return picture, before, np.concatenate([flags * bool(self.reference), lean, flags * self.rectified], 2)

@@ -10,11 +10,12 @@ from vision import params
 from vision.evidence import MissMap
 from vision.layout import Layout, Outline
 from vision.observer.comparing import Reference
-from vision.observer.plan import PX_PER_IN, Plan, disc
-from vision.observer.view import Backdrop
+from vision.observer.plan import PX_PER_IN, disc
+from vision.observer.view import Backdrop, Viewpoint
 from vision.pictures import Picture
 
 _SOLID = ("container", "hill")
+_UNDER_A_HAND = 0.3  # a base at the edge of an arm is hidden too
 
 
 def blind_places(layout: Layout, calibration: Calibration) -> NDArray[np.float64]:
@@ -42,12 +43,13 @@ def blind_places(layout: Layout, calibration: Calibration) -> NDArray[np.float64
 
 
 def miss_map(
-    blind: NDArray[np.float64], plan: Plan, now: Picture, empty: Backdrop | None, terrain: Backdrop | None
+    blind: NDArray[np.float64], view: Viewpoint, now: Picture, empty: Backdrop | None, terrain: Backdrop | None
 ) -> MissMap:
-    """What the layout may hide, less what this plan shows to be bare.
+    """What the layout or a hand may hide, less what this plan shows to be bare.
 
     Mat in plain sight holds nothing. A place that looks as it did with the terrain on may still be behind a wall.
     """
+    plan = view.plan
     table, base = plan.table_box.slices, disc(0.35) / disc(0.35).sum()
 
     def unlike(backdrop: Backdrop) -> NDArray[np.float32]:
@@ -61,6 +63,7 @@ def miss_map(
     not_bare = np.minimum(not_mat, unlike(terrain) if terrain else params.USUALLY_NOT_BARE)
     hidden = params.MISSED_BEHIND * cover**2 + not_bare * np.interp(cover, *params.MISSED_BY_COVER)
     ratios = params.MISSED_ON_BARE_MAT + not_mat * hidden
-    ratios = np.where(cv2.erode(plan.in_view, disc(0.5))[table], ratios.clip(0, params.HIDES["floor"]), 1)
+    clear = cv2.resize(view.hands(), ratios.shape[::-1]) < _UNDER_A_HAND
+    ratios = np.where(clear & (cv2.erode(plan.in_view, disc(0.5))[table] > 0), ratios.clip(0, params.HIDES["floor"]), 1)
     halved = cv2.resize(ratios, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return MissMap(np.asarray(halved, np.float32), PX_PER_IN / 2)

@@ -130,8 +130,10 @@ class Observer:
         examination = Examination(self._spots, view, self._gate, picture)
         examination.run(list(self._spots), plan.in_view, candidates, thorough=True)
         self._confirm(examination, unless_seen_bare=False)
-        for spot in self._spots:
-            spot.looks_due, spot.under_arm_s = 0, None
+        for spot, embedding in zip(
+            self._spots, view.embeddings(picture, [s.sighting for s in self._spots]), strict=True
+        ):
+            spot.looks_due, spot.under_arm_s, spot.embedding = 0, None, embedding
         self._terrain = TerrainWatch(
             self._gate, self._spots, self.hints.layout.pieces, self._empty.plan if self._empty else None
         )
@@ -143,7 +145,7 @@ class Observer:
         view = self._view
         terrain = next((backdrop for backdrop in view.backdrops if backdrop is not self._empty), None)
         empty = self._empty if any(backdrop is self._empty for backdrop in view.backdrops) else None
-        return miss_map(self._blind, view.plan, self._gate.now, empty, terrain)
+        return miss_map(self._blind, view, self._gate.now, empty, terrain)
 
     def _confirm(self, examination: Examination, *, unless_seen_bare: bool) -> None:
         done = self._confirmed

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from calibration import Calibration
 from models.bases import MM_PER_IN
 from vision.pictures import Picture
-from vision.sighting import Place, Sighting
+from vision.sighting import Place, Sighting, behind_in
 
 PX_PER_IN = 6
 CELL_PX = 2 * PX_PER_IN  # the plan is a whole number of cells, in which the light is measured
@@ -194,10 +194,7 @@ class Plan:
         return mask
 
     def ground_in(self, place: Place | Sighting, up_in: float = 0.0) -> tuple[float, float]:
-        """The point of the table's plane that lies behind a raised one, as the camera sees it."""
-        x, y, z = self._camera_in
-        stretch = z / max(z - place.z_in - up_in, z / 4)
-        return x + (place.x_in - x) * stretch, y + (place.y_in - y) * stretch
+        return behind_in(place, self._camera_in, up_in)
 
     def apart_in(self, a: Sighting, b: Sighting) -> float:
         """How far apart two bases look, whichever floors they were taken to be on."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision import params
-from vision.evidence import Interval, Observation
+from vision.evidence import Embedding, Interval, Observation
 from vision.observer.guided_search import PlanTemplate
 from vision.observer.patches import Patch
 from vision.pictures import Picture
@@ -46,6 +46,7 @@ class Spot:
     looks_due: int = 0
     under_arm_s: float | None = None
     hidden_s: float | None = None  # behind something that has come to rest
+    embedding: Embedding = ()
     key: int = field(default_factory=lambda: next(_keys))
     logits: list[float] = field(default_factory=list)  # of the network's scores
 
@@ -58,7 +59,8 @@ class Spot:
 
     def observation(self) -> Observation:
         covered_s = self.under_arm_s if self.hidden_s is None else self.hidden_s
-        return Observation(self.key, self.sighting, self.log_odds, self.put_down, not self.looks_due, covered_s)
+        checked = not self.looks_due
+        return Observation(self.key, self.sighting, self.log_odds, self.put_down, checked, covered_s, self.embedding)
 
     def add_look(self, look: Sighting, now_s: float) -> None:
         """The place follows the mean after 2, 4, 8 and 16 looks."""

@@ -9,6 +9,9 @@ import numpy as np
 
 from calibration import Calibration
 from vision import params
+from vision.detection.portraits import embeddings
+from vision.detection.views import Plane
+from vision.evidence import Embedding
 from vision.layout import Layout
 from vision.observer.comparing import Floats
 from vision.observer.patches import PATCH_PX_PER_IN, Patch
@@ -86,10 +89,21 @@ class Viewpoint:
         at_px, (x_in, y_in) = self.plan.silhouette(sighting).base_px, self.plan.ground_in(sighting)
         return any(box.holds(at_px) and look.hand_share(x_in, y_in, 1.0) > HAND_SHARE for box, look in self._looks)
 
+    def hands(self) -> Floats:
+        """By the last scan: the share of each part of the table that a hand covers, in rows and columns."""
+        across, down = (np.linspace(1, side - 1, round(side / 2)) for side in self.calibration.table_in)
+        looks = [look for _, look in self._looks]
+        return np.array([[max(look.hand_share(x, y, 1.0) for look in looks) for x in across] for y in down], np.float32)
+
     def measure(self, picture: Picture, sightings: Sequence[Sighting]) -> list[Sighting]:
         """A close look at each, which costs as much as a small scan."""
         with self._stopwatch.stage("measuring"):
             return self.finder.measure(picture, sightings) if sightings else []
+
+    def embeddings(self, picture: Picture, sightings: Sequence[Sighting]) -> list[Embedding]:
+        empty = [Plane(each.picture, each.calibration.pixels_from_table) for each in self.backdrops[-1:]]
+        with self._stopwatch.stage("measuring"):
+            return embeddings(picture, self.calibration, next(iter(empty), None), sightings)
 
     def patch(self, picture: Picture, sighting: Sighting) -> Patch:
         return Patch.cut(picture, self.calibration, sighting)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from calibration import Calibration
 from vision import params
 from vision.evidence import Observation
-from vision.sighting import Place, Sighting
+from vision.sighting import Place, Sighting, behind_in
 from vision.tracking.appearance import Floats
 from vision.tracking.priors import Phase, Priors
 from vision.tracking.track import Track
@@ -25,9 +25,8 @@ def places_of(sightings: Iterable[Sighting | Place]) -> Places:
 
 def apparent(sightings: Sequence[Sighting | Place], calibration: Calibration) -> Places:
     """On the table's plane, as the camera sees them, whichever floor they were taken to be on."""
-    x_in, y_in, height_in = calibration.camera_position_in
-    foot = complex(x_in, y_in)
-    return foot + (places_of(sightings) - foot) / [max(1 - each.z_in / height_in, 0.25) for each in sightings]
+    camera_in = calibration.camera_position_in
+    return np.array([complex(*behind_in(each, camera_in)) for each in sightings], complex)
 
 
 def normal(distance_in: Floats, spread_in: Floats | float) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import astuple
 from typing import Any
 
+from models.channels import EMBEDDING, EMBEDDING_SPACE
 from vision.errors import VisionError
 from vision.evidence import Interval
 from vision.sighting import Place, Sighting, checked_base, checked_place
@@ -21,7 +22,7 @@ def snapshot(store: TrackStore) -> dict[str, Any]:
     tracks = [_entry(track) for track in store.tracks if track.on_table or track.listed.status is not Status.DEAD]
     mixed = [[[a.id, b.id] for a, b in pairs] for pairs in store.mixed.values()]
     counts = {"ids_given": store.ids_given, "offers_made": store.offers_made}
-    return {"version": VERSION, **counts, "tracks": tracks, "mixed": mixed}
+    return {"version": VERSION, **counts, "tracks": tracks, "mixed": mixed, "embedding_space": EMBEDDING_SPACE}
 
 
 def _entry(track: Track) -> dict[str, Any]:
@@ -39,6 +40,7 @@ def _entry(track: Track) -> dict[str, Any]:
         "base_mm": list(stay.sighting.base_mm),
         "measured_mm": [round(size, 1) for size in track.measured_mm or stay.sighting.measured_mm],
         "colours": track.colours.round(4).tolist(),
+        "embedding": [round(value, 2) for value in stay.embedding],
         "given_place": stay.given and list(astuple(stay.given)),
         "given_base_shape": listed.sighting.base_shape,
         "given_base_mm": list(listed.sighting.base_mm) if track.sized and not listed.sighting.hull_in else None,
@@ -86,6 +88,8 @@ def _from_snapshot(store: TrackStore, stored: Mapping[str, Any]) -> None:
         stay.given = entry["given_place"] and checked_place(Place(*entry["given_place"]))
         stay.waiting = status is Status.WAITING
         stay.guessed = entry.get("guessed", False)
+        if stored.get("embedding_space") == EMBEDDING_SPACE and len(entry["embedding"]) == EMBEDDING:
+            stay.embedding = tuple(map(float, entry["embedding"]))
         if Presence(entry["presence"]) in (Presence.LIFTED, Presence.GONE) and status is not Status.WAITING:
             stay.key, stay.left, stay.given_up = UNCHECKED, Interval(by_s=-1e3), True
         listed = Listed(str(entry["id"]) or store.fresh_id(), given, entry["side"], entry["unit"], status)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from calibration import Calibration
 from models.bases import MM_PER_IN
 from vision import params
-from vision.evidence import Interval, Observation
+from vision.evidence import Embedding, Interval, Observation
 from vision.sighting import Base, Place, Sighting
 from vision.tracking.fusion import Overhang
 from vision.tracking.priors import Listed, Status
@@ -37,10 +37,12 @@ class Stay:
     told: bool = False  # the players say that it is here, and no camera has agreed yet
     given: Place | None = None  # a player's word for where it is
     guessed: bool = False  # it went out of sight, probably to here
+    embedding: Embedding = ()  # of whichever miniature stands here, so it stays true if two are exchanged
 
     @classmethod
     def at(cls, observation: Observation) -> "Stay":
-        return cls(observation.sighting, observation.key, observation.put_down.by_s, observation.covered_s)
+        since_s, embedding = observation.put_down.by_s, observation.embedding
+        return cls(observation.sighting, observation.key, since_s, observation.covered_s, embedding=embedding)
 
     @property
     def standing(self) -> bool:

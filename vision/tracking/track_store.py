@@ -75,7 +75,7 @@ class TrackStore:
         """The camera finds it here. Less than a move keeps a player's correction of its place."""
         home, now, track.moved = track.home, self.evidence, stay
         track.see(stay.sighting)
-        stay.arrived = home.waiting
+        stay.arrived, stay.embedding = home.waiting, stay.embedding or home.embedding
         if home.waiting or home.guessed or track.listed.status is Status.DEAD:
             return
         as_told = home.told and (home.key == UNCHECKED or stay.since_s <= home.since_s)

@@ -9,10 +9,11 @@ from scipy.optimize import linear_sum_assignment
 from vision import params
 from vision.evidence import Interval, MissMap, Observation
 from vision.sighting import Place, distance_in
-from vision.tracking.appearance import Floats, paint_costs, size_costs
+from vision.tracking.appearance import Floats
 from vision.tracking.belief import Hypotheses, believe
 from vision.tracking.conduct import LastKnown, Outcomes, SquadMoves, Turn
 from vision.tracking.fusion import Overhang, doubt_in, fused
+from vision.tracking.individuals import joined, likeness
 from vision.tracking.likelihoods import apparent, exchanges, normal, places_of, reach_of, unlisted_cost
 from vision.tracking.priors import Phase, Status
 from vision.tracking.track import Stay, Track
@@ -57,7 +58,7 @@ class Unwatched:
         gains = (pairs + of_unit * pairs.sum(axis=1, keepdims=True)) * (pairs.sum(axis=0) > 0.5)
         chosen = {i: j for i, j in zip(*linear_sum_assignment(gains, maximize=True), strict=True) if gains[i, j] > 0.05}
         for i, j in chosen.items():
-            self._found_at(self._rows[i], self._columns[j], stays[i, j] > params.STAYED_DENSITY)
+            self._found_at(self._rows[i], self._columns[j], stays[i, j] > params.STAYED_DENSITY, pairs[i, j])
         seen = {self._rows[i] for i in chosen}
         for unit, each, (_, unpaired) in zip(self._units, outcomes, beliefs, strict=True):
             fates = (unpaired[..., None] + 1e-200) * each.unseen / each.unseen.sum(axis=2, keepdims=True)
@@ -85,8 +86,7 @@ class Unwatched:
         store, rows = self._store, self._rows
         most = params.ARRIVAL + unlisted_cost(store.priors)  # beyond that, it is rather a miniature that nobody listed
         odds = np.clip([each.log_odds for each in self._columns], params.LEAST_PHOTO_ODDS, most)
-        unlike = paint_costs(rows, self._found, store.tracks) + size_costs(rows, self._found)
-        looks = np.exp(params.PHOTO_CLUTTER + odds - params.PHOTO_LOOKS * unlike)
+        looks = np.exp(params.PHOTO_CLUTTER + odds) * likeness(rows, self._columns, store.tracks)
         squads = [self._squad(unit, stays[unit_of == n], looks[unit_of == n]) for n, unit in enumerate(self._units)]
         held = np.array([(squad.exact * squad.exists) @ squad.stays for squad in squads])
         free = 1 / (1 + 5 * (held.sum(axis=0) - held))
@@ -134,8 +134,9 @@ class Unwatched:
         upstairs = place.z_in > params.HIDING_HEIGHT_IN and ratio < 1
         return min(ratio, params.MISSED_UPSTAIRS) if upstairs else ratio
 
-    def _found_at(self, track: Track, observation: Observation, stayed: bool) -> None:
+    def _found_at(self, track: Track, observation: Observation, stayed: bool, chance: float) -> None:
         home, stay = track.home, Stay.at(observation)
+        stay.embedding = joined(home.embedding, stay.embedding, chance)
         stayed &= not (home.guessed or home.waiting)
         if home.told:
             track.overhang = Overhang()
@@ -158,7 +159,7 @@ class Unwatched:
             others = places_of(each.stay.place for each in self._store.tracks if each.moved or each.home.standing)
             at_in, sigma_in = self._miss_map.hiding_place(end_in, others)
             guess = replace(home.sighting.moved_to(Place(at_in.real, at_in.imag)), sigma_in=sigma_in, other_place=None)
-            track.moved = Stay(guess, None, now_s, guessed=True)
+            track.moved = Stay(guess, None, now_s, guessed=True, embedding=home.embedding)
         track.stay.hidden_chance = max(chance, 1e-6)
 
     def _ask(self, chosen: dict[int, int], of_unit: Floats) -> None:

@@ -61,9 +61,10 @@ class Figure:
 class Look:
     sightings: list = field(default_factory=list)
     faint: list = field(default_factory=list)
+    is_arm: object = None  # usually the tracker must cope with an arm that the network does not recognise
 
     def hand_share(self, x_in, y_in, radius_in):
-        return 0.0  # the tracker must cope with an arm that the network does not recognise
+        return float(bool(self.is_arm and self.is_arm(x_in, y_in)))
 
 
 class Stage:
@@ -76,6 +77,7 @@ class Stage:
         self.covers = {}  # things that lie on top of miniatures, likewise
         self.dice = []
         self.arm = None  # from, to
+        self.knows_arms = False
         self.light = 1.0
         self.calibration = camera()
         self.missed, self.weak, self.false_finds = set(), set(), []
@@ -152,7 +154,7 @@ class Stage:
     def look(self, picture, region_in=None, careful=True):
         x0, y0, x1, y1 = region_in or (0, 0, *TABLE_IN)
         self.looked_sq_in += (x1 - x0) * (y1 - y0)
-        look = Look()
+        look = Look(is_arm=self._hides if self.knows_arms else None)
         for name, figure in self._in_view():
             x, y = figure.appears
             if x0 <= x <= x1 and y0 <= y <= y1 and name not in self.overlooked:

@@ -1,6 +1,7 @@
 """A game followed by hand-held photographs."""
 
 import itertools
+import json
 import math
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 from calibration import Calibration, CalibrationError
+from models.channels import EMBEDDING
 from service.bench.replay import ScriptedObserver
 from tests.vision.tracking.stage import HEIGHT_IN, TABLE_IN, Figure, Stage
 from tests.vision.tracking.test_replay import CAMERA, squad
@@ -58,6 +60,14 @@ def test_what_is_out_of_view_stays_as_it_was(stage):
     assert update.offers == ()
 
 
+def test_a_miniature_under_an_arm_stays_as_it_was_and_a_casualty_elsewhere_is_asked_about(stage):
+    stage.arm, stage.knows_arms = ((19, 26), (19, 10)), True
+    del stage.figures["yellow"]
+    update = snap(stage, over(13, 10, upside_down=True))
+    assert places(update) == {stage.ids["red"]: (5, 5), stage.ids["blue"]: (19, 12)}
+    assert [offer.miniature_id for offer in update.offers] == [stage.ids["yellow"]]
+
+
 def test_a_refused_photograph_changes_nothing(stage):
     before = stage.tracker.snapshot()
     stage.figures.clear()
@@ -76,7 +86,10 @@ class Game:
         self.snap(models)
 
     def snap(self, models):
-        return self.tracker.associate(self.observer.photograph(next(self.clock), models))
+        evidence = self.observer.photograph(next(self.clock), models)
+        embeddings = [model.get("embedding", ()) for model in models]
+        seen = (replace(each, embedding=e) for each, e in zip(evidence.observations, embeddings, strict=True))
+        return self.tracker.associate(replace(evidence, observations=tuple(seen)))
 
 
 def shifted(models, x_in, y_in):
@@ -109,6 +122,39 @@ def test_twin_squads_that_could_each_be_either_are_put_to_the_players():
     (offer,) = game.snap(after := shifted(one, 5, 4) + shifted(other, -5, -4)).offers
     assert (offer.kind, len(offer.swaps)) == (OfferKind.MIXED, 4)
     assert game.snap(after).offers == (offer,)
+
+
+def individuals(models, first=0):
+    return [model | {"embedding": tuple(2 * np.eye(EMBEDDING)[first + i])} for i, model in enumerate(models)]
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_twin_squads_are_told_apart_by_their_miniatures(way):
+    one, other = individuals(squad("a1", 10, 20, count=4)), individuals(squad("a2", 20, 20, count=4), 4)
+    update = Game(one + other).snap(after := shifted(one, 5, 4 * way) + shifted(other, -5, -4 * way))
+    assert (units_at(update, after), kinds(update)) == (["a1"] * 4 + ["a2"] * 4, [])
+
+
+@pytest.mark.parametrize(("change", "asked"), [({}, []), ({"embedding_space": 0}, [OfferKind.MIXED])])
+def test_embeddings_outlive_a_restart_unless_another_network_made_them(change, asked):
+    one, other = individuals(squad("a1", 10, 20, count=4)), individuals(squad("a2", 20, 20, count=4), 4)
+    game = Game(one + other)
+    game.tracker = Tracker(CAMERA, resume=json.loads(json.dumps(game.tracker.snapshot())) | change)
+    assert kinds(game.snap(shifted(one, 5, 4) + shifted(other, -5, -4))) == asked
+
+
+def test_embeddings_that_are_all_alike_leave_the_question_open():
+    one, other = (
+        [m | {"embedding": (1.0, 2.0)} for m in squad(u, x, 20, count=4)] for u, x in (("a1", 10), ("a2", 20))
+    )
+    assert kinds(Game(one + other).snap(shifted(one, 5, 4) + shifted(other, -5, -4))) == [OfferKind.MIXED]
+
+
+def test_a_change_of_light_that_moves_every_embedding_loses_nobody():
+    game = Game(models := individuals(squad("a1", 10, 10, count=10)))
+    after = [model | {"embedding": tuple(np.add(model["embedding"], 0.75))} for model in shifted(models, 3, 4)]
+    update = game.snap(after)
+    assert (places(update), kinds(update)) == ({m["id"]: (m["x"], m["y"]) for m in after}, [])
 
 
 def test_reserves_arrive_as_a_unit_beside_a_look_alike_that_moved():
