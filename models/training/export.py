@@ -25,6 +25,7 @@ def export(checkpoint: Path, scenes: Path, folder: Path, quantise: bool = True, 
     from onnxruntime import quantization
 
     saved = torch.load(checkpoint)
+    quantise &= saved["name"] != "individuals"  # it counts colours by their indices, which 8 bits would scramble
     folder.mkdir(parents=True, exist_ok=True)
     output = folder / f"{saved['name']}.onnx"
     network = new_network(saved["name"], folded=saved["folded"])

@@ -6,11 +6,16 @@ import torch
 from torch import nn
 
 from models.training.networks import new_network
+from models.training.store import TrainingError
 from models.weights import shipped
 
 
 def mix_in_shipped(network: nn.Module, name: str, share: float) -> None:
     """Outputs that the shipped file lacks are left as they are."""
+    if name == "individuals":
+        raise TrainingError(
+            "the individuals network cannot be read back from its shipped file: train it from the start"
+        )
     stored = {t.name: onnx.numpy_helper.to_array(t) for t in onnx.load(shipped(name)).graph.initializer}
 
     def restored(key: str) -> torch.Tensor:
