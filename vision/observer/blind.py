@@ -15,7 +15,7 @@ from vision.observer.view import Backdrop, Viewpoint
 from vision.pictures import Picture
 
 _SOLID = ("container", "hill")
-_UNDER_A_HAND = 0.3  # a base at the edge of an arm is hidden too
+_UNDER_A_HAND = 0.5
 
 
 def blind_places(layout: Layout, calibration: Calibration) -> NDArray[np.float64]:
@@ -60,10 +60,12 @@ def miss_map(
     cover[y_px, x_px] = blind[:, 2]
     cover = np.asarray(cv2.dilate(cover, disc(1.0)), float)
     not_mat = unlike(empty) if empty else 1.0
-    not_bare = np.minimum(not_mat, unlike(terrain) if terrain else params.USUALLY_NOT_BARE)
+    new = np.minimum(not_mat, unlike(terrain) if terrain else 1.0)
+    not_bare = new if terrain else np.minimum(new, params.USUALLY_NOT_BARE)
     hidden = params.MISSED_BEHIND * cover**2 + not_bare * np.interp(cover, *params.MISSED_BY_COVER)
     ratios = params.MISSED_ON_BARE_MAT + not_mat * hidden
-    clear = cv2.resize(view.hands(), ratios.shape[::-1]) < _UNDER_A_HAND
+    # Wood and sand pass for skin, so a hand must also be something new.
+    clear = cv2.resize(view.hands(), ratios.shape[::-1]) * new < _UNDER_A_HAND
     ratios = np.where(clear & (cv2.erode(plan.in_view, disc(0.5))[table] > 0), ratios.clip(0, params.HIDES["floor"]), 1)
     halved = cv2.resize(ratios, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return MissMap(np.asarray(halved, np.float32), PX_PER_IN / 2)

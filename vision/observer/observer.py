@@ -130,9 +130,8 @@ class Observer:
         examination = Examination(self._spots, view, self._gate, picture)
         examination.run(list(self._spots), plan.in_view, candidates, thorough=True)
         self._confirm(examination, unless_seen_bare=False)
-        for spot, embedding in zip(
-            self._spots, view.embeddings(picture, [s.sighting for s in self._spots]), strict=True
-        ):
+        embeddings = view.embeddings(picture, [spot.sighting for spot in self._spots])
+        for spot, embedding in zip(self._spots, embeddings, strict=True):
             spot.looks_due, spot.under_arm_s, spot.embedding = 0, None, embedding
         self._terrain = TerrainWatch(
             self._gate, self._spots, self.hints.layout.pieces, self._empty.plan if self._empty else None

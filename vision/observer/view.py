@@ -101,9 +101,10 @@ class Viewpoint:
             return self.finder.measure(picture, sightings) if sightings else []
 
     def embeddings(self, picture: Picture, sightings: Sequence[Sighting]) -> list[Embedding]:
-        empty = [Plane(each.picture, each.calibration.pixels_from_table) for each in self.backdrops[-1:]]
+        barest = self.backdrops[-1] if self.backdrops else None
+        empty = barest and Plane(barest.picture, barest.calibration.pixels_from_table)
         with self._stopwatch.stage("measuring"):
-            return embeddings(picture, self.calibration, next(iter(empty), None), sightings)
+            return embeddings(picture, self.calibration, empty, sightings)
 
     def patch(self, picture: Picture, sighting: Sighting) -> Patch:
         return Patch.cut(picture, self.calibration, sighting)
