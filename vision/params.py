@@ -155,7 +155,7 @@ WORTH_KEEPING, WORTH_GUESSING = 0.65, 0.85  # the chance that it is out of sight
 HIDES_SPREAD_IN = 2.0  # round where it would be expected
 
 # Embeddings.
-USUAL_EMBEDDING_SQUARE, USUAL_EMBEDDING_VOTES = 1.0, 5  # to the nearest known one; counted as so many detections
+USUAL_EMBEDDING_SQUARE, USUAL_EMBEDDING_VOTES = 3.0, 5  # in renders, to the nearest known; as so many detections
 ODD_EMBEDDING, ODD_EMBEDDING_COST = 3.0, 4.5  # times the usual square; and for each factor of e beyond that
 PAINT_BESIDE_EMBEDDING = 0.25  # the share of the cost of paint that an embedding does not already hold
 EMBEDDING_OUTLIERS = 0.1  # the share that say nothing of which miniature it is

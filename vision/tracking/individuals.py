@@ -19,19 +19,22 @@ def likeness(rows: Sequence[Track], columns: Sequence[Observation], tracks: Sequ
     known = np.array([bool(track.home.embedding) for track in rows])
     if not (known.any() and columns and all(each.embedding for each in columns)):
         return np.asarray(np.exp(-paint - size))
-    squares = cdist([t.home.embedding for t in rows if t.home.embedding], [c.embedding for c in columns], "sqeuclidean")
-
-    # Whose army? Distances grow with poor light and with real paint, so they are judged by this picture's usual one.
+    before = [track.home.embedding for track in rows if track.home.embedding]
+    squares = cdist(before, [each.embedding for each in columns], "sqeuclidean")
+    # Distances grow with poor light and with real paint, so they are judged by this picture's usual one.
     closest = squares.min(axis=0)[[each.log_odds > params.SURE for each in columns]]
     usual = np.median([*closest, *[params.USUAL_EMBEDDING_SQUARE] * params.USUAL_EMBEDDING_VOTES])
-    sides = np.array([track.listed.side or "" for track in rows])[known]
-    oddness = np.array([squares[sides == side].min(axis=0) for side in sides]) / (params.ODD_EMBEDDING * usual + 0.1)
+    odd = params.ODD_EMBEDDING * usual + 0.1  # never 0, even for the same picture twice
+
+    # Is it like any of that miniature's look-alikes? One alone is too easily caught from a bad side.
+    nearest = np.array([squares[alike].min(axis=0) for alike in cdist(before, before, "sqeuclidean") < odd])
     paint[known] *= params.PAINT_BESIDE_EMBEDDING
-    paint[known] += params.ODD_EMBEDDING_COST * np.log(np.hypot(1, oddness))
+    paint[known] += params.ODD_EMBEDDING_COST * np.log(np.hypot(1, nearest / odd))
     ratios = np.exp(-paint - size)
 
-    # Which miniature? This only shares a detection out among its look-alikes.
-    logs = -squares / 2 - logsumexp(-squares / 2, axis=0, b=ratios[known] / ratios[known].sum(axis=0))
+    # Which of them? This only shares the detection out.
+    logs = -squares / 2 / max(usual / params.USUAL_EMBEDDING_SQUARE, 1)
+    logs -= logsumexp(logs, axis=0, b=ratios[known] / ratios[known].sum(axis=0))
     ratios[known] *= params.EMBEDDING_OUTLIERS + (1 - params.EMBEDDING_OUTLIERS) * np.exp(logs)
     return np.asarray(ratios)
 

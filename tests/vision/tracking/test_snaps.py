@@ -150,6 +150,14 @@ def test_embeddings_that_are_all_alike_leave_the_question_open():
     assert kinds(Game(one + other).snap(shifted(one, 5, 4) + shifted(other, -5, -4))) == [OfferKind.MIXED]
 
 
+def test_a_unit_that_has_gone_does_not_become_an_unlike_one_of_its_own_side():
+    gone, others = individuals(squad("a1", 10, 10, count=1)), individuals(squad("a2", 14, 10, count=6), 1)
+    others = [model | {"embedding": tuple(np.add(model["embedding"], 1))} for model in others]
+    stranger = others[0] | {"id": "stranger", "x": 10, "y": 14}
+    update = Game(gone + others).snap([*others, stranger])
+    assert "a1" not in [model.get("unit") for model in update.models()]
+
+
 def test_a_change_of_light_that_moves_every_embedding_loses_nobody():
     game = Game(models := individuals(squad("a1", 10, 10, count=10)))
     after = [model | {"embedding": tuple(np.add(model["embedding"], 0.75))} for model in shifted(models, 3, 4)]
