@@ -102,7 +102,7 @@ class Viewpoint:
 
     def embeddings(self, picture: Picture, sightings: Sequence[Sighting]) -> list[Embedding]:
         barest = self.backdrops[-1] if self.backdrops else None
-        empty = barest and Plane(barest.picture, barest.calibration.pixels_from_table)
+        empty = Plane(barest.picture, barest.calibration.pixels_from_table) if barest else None
         with self._stopwatch.stage("measuring"):
             return embeddings(picture, self.calibration, empty, sightings)
 
