@@ -13,6 +13,7 @@ from vision.observer.comparing import Reference
 from vision.observer.plan import PX_PER_IN, disc
 from vision.observer.view import Backdrop, Viewpoint
 from vision.pictures import Picture
+from vision.sighting import Place, behind_in
 
 _SOLID = ("container", "hill")
 _UNDER_A_HAND = 0.5
@@ -20,13 +21,12 @@ _UNDER_A_HAND = 0.5
 
 def blind_places(layout: Layout, calibration: Calibration) -> NDArray[np.float64]:
     """(N, 3): x and y of each square inch of the table that may be out of sight, and the chance."""
-    *foot_in, height_in = calibration.camera_position_in
+    camera_in = calibration.camera_position_in
     x_in, y_in = (grid.ravel() for grid in np.meshgrid(*(np.arange(0.5, side) for side in calibration.table_in)))
 
     def under(outline_in: Outline, *heights_in: float) -> NDArray[np.bool_]:
         """The ground that lies behind an outline at these heights."""
-        stretches = [height_in / max(height_in - z_in, height_in / 4) for z_in in heights_in]
-        points_in = np.vstack([foot_in + np.subtract(outline_in, foot_in) * stretch for stretch in stretches])
+        points_in = [behind_in(Place(x, y, z_in), camera_in) for z_in in heights_in for x, y in outline_in]
         return np.asarray(shapely.contains_xy(shapely.MultiPoint(points_in).convex_hull, x_in, y_in))
 
     pixels = calibration.pixels_from_table(np.column_stack([x_in, y_in]))
