@@ -31,6 +31,11 @@ EMBEDDING = 64
 EMBEDDING_SPACE = 1  # raise it with new weights, so that stored embeddings are dropped
 
 
+def exposure_gain(mean_level: float) -> float:
+    """What brings a picture part of the way to mid grey, as every network expects."""
+    return float((125 / (mean_level + 10)) ** 0.55)
+
+
 def portrait_frame(
     at_in: NDArray[Any], radius_in: float, lean: NDArray[Any]
 ) -> tuple[NDArray[Any], float, NDArray[Any]]:

@@ -40,7 +40,7 @@ def portrait_examples(rng: Rng, stored: Stored, other: Stored) -> tuple[Array, .
         centre_in, px_per_in, turn = ch.portrait_frame(at_in, radius_in, lean)
         frame = centre_in, mirror @ turn * px_per_in
         picture, before = (_cut(shot, _PX_PER_IN, origin_in, *frame, cv2.INTER_LINEAR) for shot in shots)
-        gain = (125 / (sum(cv2.mean(picture)) / 3 + 10)) ** 0.55 * math.exp(rng.normal(0, 0.06))
+        gain = ch.exposure_gain(sum(cv2.mean(picture)) / 3) * math.exp(rng.normal(0, 0.06))
         gains = np.diag(gain * np.exp(rng.normal(0, 0.02, 3)))
         own = _cut(owners, stored.px_per_in, np.zeros(2), *frame, cv2.INTER_NEAREST) == index + 1
         shares = cv2.blur(own.astype(np.float32), (ch.STRIDE_PX,) * 2)[2 :: ch.STRIDE_PX, 2 :: ch.STRIDE_PX]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from models.channels import exposure_gain
 from models.sim.kit import turn
 from models.sim.paint import Rng
 from models.sim.render import FULL_LIGHT, lay_over
@@ -159,7 +160,7 @@ def photograph(
 
     scene = layered(stored.game, 0) if in_play or stored.terrain is None else layered(stored.terrain, 1)
     webcam = Webcam.random(rng, source_px)
-    exposure = (125 / (np.mean(cv2.mean(scene)[:3]) + 10)) ** 0.55
+    exposure = exposure_gain(sum(cv2.mean(scene)[:3]) / 3)
     gains = exposure * log_uniform(rng, 0.68, 1.35) * np.exp(rng.normal(0, 0.06, 3))
     shadows = _shadows(rng, 32, rng.uniform(0, 0.5))
     picture = webcam.shoot(rng, scene, gains, shadows, cut.side_px)

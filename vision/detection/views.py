@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from models.channels import STRIDE_PX
+from models.channels import STRIDE_PX, exposure_gain
 from vision.detection.network import Array
 
 Region = tuple[float, float, float, float]  # x0, y0, x1, y1 on the table's plane
@@ -104,8 +104,8 @@ class Shot:
         """The picture, the reference and the hints, as `Network.run` takes them."""
         picture = view.cut(self.plane.picture, self.plane.to_pixels)
         # Each view has its own exposure, so that a black base in a ruin's shadow is lifted.
-        gain = (125 / (np.mean(cv2.mean(picture)[:3]) + 10)) ** 0.55
-        picture = before = cv2.convertScaleAbs(picture, alpha=float(gain))
+        gain = exposure_gain(sum(cv2.mean(picture)[:3]) / 3)
+        picture = before = cv2.convertScaleAbs(picture, alpha=gain)
         if self.reference:
             before = view.cut(self.reference.picture, self.reference.to_pixels)
             before = cv2.transform(before, np.diag(gain * self.reference_gain))
